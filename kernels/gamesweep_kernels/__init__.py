@@ -1,0 +1,1 @@
+"""Compiled kernels for gamesweep: arrays in, arrays out. Not a public interface."""

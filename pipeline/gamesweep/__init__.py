@@ -1,0 +1,34 @@
+"""Solve one position of a combinatorial game, or billions.
+
+    >>> import gamesweep as gs
+    >>> gs.solve("subtraction", [2, 5, 7], nim=True).period
+    22
+
+The names in `__all__` are the public interface; the modules under them may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from gamesweep.core.errors import GamesweepError, InputError
+from gamesweep.core.version import __version__
+
+if TYPE_CHECKING:
+    from gamesweep.api.solving import solve
+
+# Loaded on first use, since Dask, pandas and Numba each take a while to import.
+_HOMES = {
+    "solve": "gamesweep.api.solving",
+}
+
+__all__ = ["GamesweepError", "InputError", "__version__", "solve"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gamesweep' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from gamesweep.cli.main import main
+
+main()

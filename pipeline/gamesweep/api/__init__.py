@@ -1,0 +1,1 @@
+"""Joins a game to the engine and the store. `gamesweep` re-exports what is public."""

@@ -1,0 +1,31 @@
+"""Solving one position."""
+
+from typing import Any
+
+from gamesweep.core.errors import InputError
+from gamesweep.core.options import bind
+from gamesweep.games import canonical_name, find_game
+
+
+def solve(game: str, position: Any = None, **options: Any) -> Any:
+    """Solve one position of a game.
+
+    Args:
+        game: A name such as `"subtraction"`, `"roses"` or `"sprouts"`.
+        position: Text as the command line takes it, or the natural value, such as a list of moves.
+        **options: The flags of `gamesweep solve GAME`, as in `nim=True` or `time_limit=60`.
+
+    Returns:
+        An object whose attributes are the keys of `solve --json`, with None for what is not known.
+        `to_dict()` gives that JSON, and printing it gives the text of the command.
+
+    Raises:
+        InputError: The position or an option was refused.
+
+    >>> solve("subtraction", [2, 5, 7], nim=True).period
+    22
+    """
+    name, ruleset = canonical_name(game), find_game(game)
+    if position is None and (position := ruleset.default_position) is None:
+        raise InputError(f"solve {name} needs a position. See `gamesweep solve {name} --help`.")
+    return ruleset.solve(position, **bind(ruleset.solve, options, f"solve {name}"))

@@ -1,0 +1,94 @@
+"""The `gamesweep` command: finds a subcommand, and turns errors into exit statuses."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from gamesweep.cli.console import messages_on_stderr
+from gamesweep.core.errors import GamesweepError, InputError, excerpt, suggest
+from gamesweep.core.version import __version__
+
+FAILED, REFUSED, INTERRUPTED = 1, 2, 130
+
+# Each is the `command` of the module of its name, imported only when it runs.
+COMMANDS = {
+    "solve": "Solve one position.",
+    "sweep": "Solve every position up to a bound, into a table.",
+    "run": "Run the sweeps, queries and exports of a workflow file.",
+    "query": "Ask the stored tables a question in SQL.",
+    "tables": "List what is stored, or explain one table.",
+    "verify": "Check stored tables for damage and wrong rows.",
+    "compact": "Merge a table's small files.",
+    "reproduce": "Recompute published tables, and compare.",
+    "check": "Verify a Sprouts certificate.",
+    "value": "Calculate with partizan values.",
+    "rules": "Look for regularities in a roses table.",
+    "plot": "Draw a table, a position or a value.",
+    "serve": "Play the games and browse the tables on a local page.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            hint = suggest(cmd_name, COMMANDS)
+            raise InputError(f"There is no command {excerpt(cmd_name)}. {hint}")
+        command: click.Command = import_module(f"gamesweep.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            with messages_on_stderr():
+                return super().invoke(ctx)
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            path = (error.ctx or ctx).command_path
+            status, message = REFUSED, f"{error.format_message()}\nSee `{path} --help`."
+        except GamesweepError as error:
+            status, message = REFUSED if isinstance(error, InputError) else FAILED, str(error)
+        except MemoryError:
+            status, message = FAILED, "This machine ran out of memory. Ask for less."
+        except KeyboardInterrupt as interrupt:
+            status, message = INTERRUPTED, f"Interrupted. {interrupt}".strip()
+        click.echo(message if status == INTERRUPTED else f"Error: {message}", err=True)
+        raise click.exceptions.Exit(status)
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(__version__, prog_name="gamesweep")
+def gamesweep() -> None:
+    """Solve one position of a combinatorial game, or billions.
+
+    \b
+      gamesweep solve subtraction 2,5,7 --nim
+      gamesweep sweep subtraction --max-move 24
+      gamesweep query "select moves, period from subtraction order by period desc limit 5"
+    """
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # No linear algebra runs here, and starting its threads delays every command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        gamesweep(prog_name="gamesweep")
+    except SystemExit as stop:
+        if stop.code != INTERRUPTED:
+            raise
+        # A worker thread may be deep in a compilation, and a normal exit would wait for it.
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)

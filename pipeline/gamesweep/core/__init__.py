@@ -1,0 +1,1 @@
+"""Errors, and the protocols that join a game to the engine and the store."""

@@ -1,0 +1,78 @@
+"""What a game offers: a solver for one position and, if it likes, a sweep over many."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gamesweep.core.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move in words, and the position that it leaves, in the notation that `solve` reads."""
+
+    player: str | None  # "Left" or "Right"; None in an impartial game.
+    move: str
+    position: str
+
+
+@dataclass(frozen=True, repr=False)
+class Solution:
+    """The answer for one position. A game subclasses it, and each field is a key of the JSON.
+
+    None means not known, or not asked for. A field whose name starts with `_` is no key.
+    Declare subclasses with `@dataclass(frozen=True, repr=False)`.
+    """
+
+    def describe(self) -> str:
+        """The answer as people read it: a few lines of plain text."""
+        return "\n".join(f"{key}: {value}" for key, value in self.to_dict().items())
+
+    def _unasked(self) -> set[str]:
+        """The keys that the JSON leaves out, such as `nim` without `--nim`."""
+        return set()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer as `solve --json` prints it."""
+        keys = [field.name for field in dataclasses.fields(self) if field.name[0] != "_"]
+        unasked = self._unasked()
+        return {key: _jsonable(getattr(self, key)) for key in keys if key not in unasked}
+
+    def __repr__(self) -> str:
+        return self.describe()
+
+
+def _jsonable(value: Any) -> Any:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    if isinstance(value, Move):
+        return dataclasses.asdict(value)
+    if isinstance(value, Mapping):
+        return {key: _jsonable(item) for key, item in value.items()}
+    return str(value)
+
+
+Recheck = Callable[[Mapping[str, Any], Mapping[str, Any] | str], Mapping[str, Any] | None]
+
+
+@dataclass(frozen=True)
+class Game:
+    """A ruleset. Importing its module must be quick, so it imports NumPy and kernels late.
+
+    `solve(position, *, options)` takes the position as text, or as the natural Python value.
+    `sweep(*, options)` checks its options and describes the work, without doing any.
+    Their docstrings are the command line's help; see `gamesweep.core.options` for the options.
+
+    `recheck(settings, item)` serves `verify`. It gets a table's `Spec.settings` and one item: a row
+    as a query sees it, or a summary's `example`. It returns the columns as a plain solver finds
+    them, or None if that would take more than a second or so.
+    """
+
+    rules: str  # Two sentences.
+    solve: Callable[..., Solution]
+    sweep: Callable[..., Sweep] | None = None
+    recheck: Recheck | None = None
+    default_position: str | None = None

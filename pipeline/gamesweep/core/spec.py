@@ -1,0 +1,78 @@
+"""What a table holds. A spec is stored in the table's manifest, so it is plain data, never SQL."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+ColumnType = Literal[
+    "bool", "int8", "int16", "int32", "int64", "float64", "string", "list<int32>", "list<int64>"
+]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of the Parquet files. Queries see every integer as 64 bits wide."""
+
+    name: str
+    type: ColumnType
+    meaning: str
+    # "delta" suits integers that rise steadily, "plain" values that seldom repeat.
+    layout: Literal["dictionary", "delta", "plain"] = "dictionary"
+
+
+@dataclass(frozen=True)
+class BitsColumn:
+    """A column that only queries see, decoded from a stored mask whose bit n − 1 stands for n."""
+
+    name: str
+    encoding: Literal["bit_list", "bit_length", "bit_count"]
+    mask: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Unrolled:
+    """A view `TABLE_suffix` with a row for each term of a prefix and one cycle.
+
+    The two columns hold strings, a character a term, or lists. The view has the table's other
+    columns, `index` counting from `first`, `term`, and `in_cycle`.
+    """
+
+    suffix: str
+    index: str
+    term: str
+    prefix: str = "prefix"
+    cycle: str = "cycle"
+    first: int = 0
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A quantity of the summary, and how `verify` recounts it from the rows.
+
+    Its value is the integer in `column` or, given `equals`, 1 where the column equals that and 0
+    elsewhere. NULLs are not counted. One with no column, such as a total, is not recounted.
+    """
+
+    name: str
+    meaning: str
+    column: str | None = None
+    equals: str | None = None
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Everything about a sweep but its bound. Two sweeps share a table when `settings` agree."""
+
+    table: str  # The default name.
+    title: str  # What the rows are, as in "Subtraction sets, normal play".
+    items: str  # Their plural noun, as in "sets".
+    settings: Mapping[str, Any]  # JSON values.
+    columns: tuple[Column | BitsColumn, ...]
+    step: str  # The column that the summary's `step` comes from.
+    quantities: tuple[Quantity, ...]
+    unrolled: Unrolled | None = None
+
+    @property
+    def stored_columns(self) -> list[Column]:
+        return [column for column in self.columns if isinstance(column, Column)]

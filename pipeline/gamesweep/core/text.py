@@ -1,0 +1,97 @@
+"""Text, integers and lists, as people type and save them."""
+
+import codecs
+import operator
+import re
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+from gamesweep.core.errors import InputError, excerpt
+
+MAX_DIGITS = 4000
+MAX_TEXT_BYTES = 256 * 2**20
+
+_POWER = re.compile(r"(\d+)\s*(?:\^|\*\*)\s*(\d+)\s*(?:([+-])\s*(\d+))?", re.ASCII)
+_SCIENTIFIC = re.compile(r"(\d+)(?:\.(\d+))?e\+?(\d+)", re.ASCII)
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+|\d+(_\d+)*", re.ASCII)
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+_LOOKALIKES = str.maketrans("−–—‐‑×", "-----x", "\ufeff\u200b")
+_NAME = re.compile(r"[A-Za-z]\w*\s*:?=\s*")
+_CLOSERS = {"{": "}", "[": "]", "(": ")", '"': '"', "'": "'"}
+
+
+def decode(saved: bytes) -> str:
+    """Decode a text file: UTF-8 or UTF-16, with or without a BOM, else Windows-1252."""
+    if saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in saved[:2]:
+        encoding = "utf-16-be" if saved[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        text = saved.decode(encoding)
+    except UnicodeDecodeError:
+        text = saved.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def read_text(path: str | Path) -> str:
+    """Read a text file, with `\\n` for every kind of line end."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            saved = file.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if len(saved) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB for a text file.")
+    return decode(saved)
+
+
+def plain(typed: str) -> str:
+    """Undo typography: full-width digits, no-break spaces, dashes, `…`, `×` and superscripts."""
+    if not typed.isascii():
+        typed = _SUPERSCRIPT.sub(lambda digits: "^" + digits[0], typed)
+        typed = unicodedata.normalize("NFKC", typed).translate(_LOOKALIKES)
+    return typed.strip()
+
+
+def parse_integer(typed: Any, what: str) -> int:
+    """Read an integer exactly: `12`, `-3`, `1_000`, `1,000`, `1e18`, `2^26` or `10**18+1`.
+
+    `what` names it in a refusal, as in "--heap".
+    """
+    if not isinstance(typed, str | bool) and hasattr(typed, "__index__"):
+        return operator.index(typed)
+    if isinstance(typed, float) and typed.is_integer() and abs(typed) <= 2**53:
+        return int(typed)
+    text = plain(typed).lower() if isinstance(typed, str) else ""
+    too_long = InputError(f"{what} has more than {MAX_DIGITS} digits, which is the limit.")
+    if len(text) > MAX_DIGITS:
+        raise too_long
+    sign = -1 if text.startswith("-") else 1
+    digits = text[1:] if text.startswith(("+", "-")) else text
+    if _GROUPED.fullmatch(digits):
+        return sign * int(digits.replace(",", ""))
+    if power := _POWER.fullmatch(digits):
+        base, exponent = int(power[1]), int(power[2])
+        if (base.bit_length() - 1) * exponent > 4 * MAX_DIGITS or base**exponent >= 10**MAX_DIGITS:
+            raise too_long
+        return sign * int(base**exponent) + (int(power[3] + power[4]) if power[3] else 0)
+    if scientific := _SCIENTIFIC.fullmatch(digits):
+        decimals, exponent = (scientific[2] or "").rstrip("0"), int(scientific[3])
+        if exponent + len(scientific[1]) > MAX_DIGITS:
+            raise too_long
+        if len(decimals) <= exponent:
+            return sign * int(scientific[1] + decimals.ljust(exponent, "0"))
+    raise InputError(f"{what} must be a whole number, not {excerpt(typed)}.")
+
+
+def split_list(typed: str) -> list[str]:
+    """The items of a list such as `1,2,3`, `S = {1; 2; 3}` or `(1 2 3)`, still as text."""
+    text = plain(typed)
+    if name := _NAME.match(text):
+        text = text[name.end() :]
+    while len(text) > 1 and _CLOSERS.get(text[0]) == text[-1]:
+        text = text[1:-1].strip()
+    return [item for item in re.split(r"[\s,;|]+", text) if item]
