@@ -36,12 +36,14 @@ def cache_root() -> Path:
 
 @functools.cache
 def _fingerprint(package: Path, checked: bool) -> str:
-    """Hash a package's sources, the shared modules, the toolchain and the CPU."""
+    """Hash the toolchain, the CPU, and the modules of a package, its parents and this one."""
     target = cpu_target.target_context.codegen().magic_tuple()
     tools = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     digest = hashlib.sha256(repr((target, tools, checked, int(numba.config.OPT))).encode())
-    for source in [*sorted(_SHARED_SOURCES.glob("*.py")), *sorted(package.glob("*.py"))]:
-        digest.update(source.name.encode() + source.read_bytes())
+    parents = [folder for folder in package.parents if (folder / "__init__.py").exists()]
+    for folder in dict.fromkeys([package, *parents, _SHARED_SOURCES]):
+        for source in sorted(folder.glob("*.py")):
+            digest.update(source.name.encode() + source.read_bytes())
     return digest.hexdigest()[:20]
 
 
