@@ -15,13 +15,15 @@ from gamesweep.core.version import __version__
 
 if TYPE_CHECKING:
     from gamesweep.api.solving import solve
+    from gamesweep.values import Value
 
 # Loaded on first use, since Dask, pandas and Numba each take a while to import.
 _HOMES = {
+    "Value": "gamesweep.values",
     "solve": "gamesweep.api.solving",
 }
 
-__all__ = ["GamesweepError", "InputError", "__version__", "solve"]
+__all__ = ["GamesweepError", "InputError", "Value", "__version__", "solve"]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support import run, run_json
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        (["{1|0} + 1/2 + *"], "{3/2*|1/2*}"),
+        (["-{1|0}"], "{0|-1}"),
+        (["-1", "-", "1/2"], "-3/2"),
+        (["^^ > *"], "true"),
+        (["^ > *"], "false"),
+        (["^ <> *"], "true"),
+        (["^<2> < ^"], "true"),
+        (["{0|*} = ^"], "true"),
+    ],
+)
+def test_calculates(words, printed):
+    assert run("value", *words).stdout == printed + "\n"
+
+
+def test_json_and_details():
+    assert run_json("value", "{1|0}") == {
+        "value": "{1|0}",
+        "outcome": "N",
+        "kind": "switch",
+        "temperature": "1/2",
+        "mean": "1/2",
+        "left_stop": "1",
+        "right_stop": "0",
+        "left_wall": [["0", "1"], ["1/2", "1/2"]],
+        "right_wall": [["0", "0"], ["1/2", "1/2"]],
+    }
+    assert "temperature: 5/2" in run("value", "-", "--details", stdin="+-{3|2}\r\n").stdout
+
+
+def test_refuses_in_one_line():
+    result = run("value", "{1|1/3}")
+    assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
