@@ -1,0 +1,231 @@
+"""The period and preperiod of the nim sequence, for many sets at once.
+
+Recurrence: G(n) = mex{G(n − s) : s in S, s ≤ n}. A value v is held as the word 1 << v, and a heap
+    below 0 as the word 0. So the options of a heap are an OR, and its mex is the lowest clear bit.
+Layout: one set a lane. `window` has a row of lanes for each recent heap. Every block of heaps is
+    also transposed into `history`, where each lane's sequence is contiguous.
+Invariant: a lane's history is its set's sequence from heap 0. A period is proved once the last
+    max(S) values equal those one period earlier. It is a multiple of the outcome period, so only
+    those are tried, in ascending order. A lane whose period is proved takes the next set at once.
+"""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import typeof, void
+from numpy.typing import NDArray
+
+from gamesweep_kernels.bits import leading_zeros, trailing_zeros
+from gamesweep_kernels.jit import Kernel, inline, kernel
+from gamesweep_kernels.subtraction import simd
+from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks, without_lowest
+from gamesweep_kernels.subtraction.outcomes import outcome_periods
+
+Words = NDArray[Any]
+
+_BLOCK = 32  # Heaps between checks for a period.
+_DEPTH = 64  # Rows of `window` before the block: no move reaches further.
+_NEAR = 8  # Moves up to this are applied in registers, and longer ones to as many heaps at once.
+_COMPARED = 32  # Heaps in one comparison. Each history starts with as many zeros.
+_FIRST_SEARCH = 256  # Most periods equal the outcome period. Multiples wait for this many heaps.
+
+# The bits of a lane, and the heaps of its history. A set that outgrows either goes on to the next.
+_PASSES = ((16, 1 << 13), (32, 1 << 16), (64, 1 << 24))
+
+
+class NimPeriods(NamedTuple):
+    period: Counts
+    preperiod: Counts
+    max_nim: Counts
+    outcome_period: Counts
+
+
+class _Lanes(NamedTuple):
+    """The sets in flight. A row has a word for each lane."""
+
+    window: Words  # _DEPTH + _BLOCK rows.
+    has_move: Words  # Row s − 1 is all ones where s is a move.
+    pending: Words  # Options of the next _NEAR heaps, through moves up to _NEAR.
+    used: Words  # One row: every value so far.
+    kept: Words  # One row: zero where the lane has just taken a new set.
+    history: Words
+    member: Masks  # The set's place in the input.
+    mask: Masks
+    outcome_period: Masks
+    start: Masks  # Where heap 0 is in `history`.
+    end: Masks  # Where the next heap goes.
+    search_at: Masks  # The `end` at which multiples of the outcome period are next tried.
+
+
+def _new_lanes(bits: int, heaps: int) -> _Lanes:
+    lanes, word = simd.REGISTER_BITS // bits, np.dtype(f"uint{bits}")
+    # An odd number of cache lines apart, so that the histories do not evict each other.
+    stride = _COMPARED + heaps + 2 * _BLOCK
+    rows = (_DEPTH + _BLOCK, _DEPTH, _NEAR, 1, 1, stride)
+    words = [simd.aligned_empty(count * lanes, word) for count in rows]
+    state = _Lanes(*words, *np.zeros((6, lanes), np.int64))  # type: ignore[call-arg]
+    state.kept[:] = 0
+    state.history.reshape(lanes, stride)[:, :_COMPARED] = 0
+    state.start[:] = state.end[:] = np.arange(lanes) * stride + _COMPARED
+    return state
+
+
+@inline
+def _differences(history: Words, end: int, period: int) -> Any:
+    """Which of the heaps just before `end` differ from those a period earlier, as a bitmask."""
+    recent = simd.load(history, end - _COMPARED, _COMPARED)
+    return simd.bitmask(recent != simd.load(history, end - _COMPARED - period, _COMPARED))
+
+
+@inline
+def _find_period(history: Words, start: int, end: int, step: int, reach: int) -> tuple[int, int]:
+    """The least multiple of `step` that a history proves a period, with its preperiod, or zeros."""
+    period = step
+    while period <= end - start - reach:
+        agreed, differences = end, _differences(history, end, period)
+        while not differences:  # At worst, the zeros before heap 0 differ.
+            agreed -= _COMPARED
+            differences = _differences(history, agreed, period)
+        agreed -= leading_zeros(differences) - (64 - _COMPARED)
+        if end - agreed >= reach:
+            return period, agreed - period - start
+        period += step
+    return 0, 0
+
+
+@functools.cache
+def nim_kernel(bits: int) -> Kernel[..., None]:
+    """The kernel for lanes of 16, 32 or 64 bits, which hold nim values up to 14, 30 or 63."""
+    lanes = simd.REGISTER_BITS // bits
+    group = _NEAR * lanes
+    too_large = 1 << (bits - 1) if bits < 64 else 0
+
+    @inline
+    def begin_block(state: _Lanes, reach: int) -> None:
+        """Slide the window on, forget the sets that left, and spread out every set's moves."""
+        kept = simd.load(state.kept, 0, lanes)
+        for row in range(_DEPTH - reach, _DEPTH):
+            values = simd.load(state.window, (row + _BLOCK) * lanes, lanes)
+            simd.store(state.window, row * lanes, values & kept)
+        simd.store(state.pending, 0, simd.load(state.pending, 0, group) & simd.tile(kept, _NEAR))
+        simd.store(state.used, 0, simd.load(state.used, 0, lanes) & kept)
+        simd.store(state.kept, 0, simd.full_like(kept, -1))
+        for first in range(0, reach, bits):
+            moves = simd.convert(simd.load(state.mask, 0, lanes) >> first, bits)
+            for bit in range(bits):
+                simd.store(state.has_move, (first + bit) * lanes, ~((moves >> bit & 1) - 1))
+
+    @inline
+    def fill_block(state: _Lanes) -> None:
+        far_moves = 0
+        for lane in range(lanes):
+            far_moves |= state.mask[lane] >> _NEAR << _NEAR
+        has_near_move = simd.load(state.has_move, 0, group)
+        pending = simd.load(state.pending, 0, group)
+        used = simd.load(state.used, 0, lanes)
+        for row in range(_DEPTH, _DEPTH + _BLOCK, _NEAR):
+            # Longest first: those need not wait for the heaps just before.
+            far = simd.full_like(pending, 0)
+            moves = np.uint64(far_moves)
+            while moves:
+                move = 64 - leading_zeros(moves)
+                moves ^= np.uint64(1 << (move - 1))
+                has_move = simd.tile(simd.load(state.has_move, (move - 1) * lanes, lanes), _NEAR)
+                far |= simd.load(state.window, (row - move) * lanes, group) & has_move
+            pending |= far
+            for ahead in range(_NEAR):
+                options = simd.lanes_from(pending, 0, lanes)
+                value = (options + 1) & ~options
+                simd.store(state.window, (row + ahead) * lanes, value)
+                used |= value
+                pending = simd.lanes_from(pending, lanes, group)
+                pending |= simd.tile(value, _NEAR) & has_near_move
+        simd.store(state.pending, 0, pending)
+        simd.store(state.used, 0, used)
+
+    @inline
+    def record_block(state: _Lanes, busy: Any) -> Any:
+        """Extend the histories. Returns a bitmask of the busy lanes that may be finished."""
+        for first in range(0, _BLOCK, lanes):
+            simd.transpose(state.window, (_DEPTH + first) * lanes, state.history, state.end, first)
+        ends = simd.load(state.end, 0, lanes)
+        ends = simd.where(simd.load(state.mask, 0, lanes) != 0, ends + _BLOCK, ends)
+        simd.store(state.end, 0, ends)
+        ready = ~simd.bitmask(ends < simd.load(state.search_at, 0, lanes))
+        ready |= simd.bitmask(simd.load(state.used, 0, lanes) & too_large != 0)
+        for lane in range(lanes):
+            end = state.end[lane]
+            period = min(state.outcome_period[lane], end - state.start[lane])
+            ready |= np.uint64(_differences(state.history, end, period) == 0) << np.uint64(lane)
+        return ready & busy
+
+    @inline
+    def settle(state: _Lanes, lane: int, reach: int, limit: int, found: NimPeriods) -> bool:
+        """Write a lane's result if it has one. Returns whether the lane is free."""
+        member, start, end = np.uint64(state.member[lane]), state.start[lane], state.end[lane]
+        used, period, preperiod = state.used[lane], 0, 0
+        if not used & too_large:
+            step = state.outcome_period[lane]
+            period, preperiod = _find_period(state.history, start, end, step, reach)
+            if not period and end - start < limit:
+                state.search_at[lane] = start + min((end - start) * 5 // 4, limit)
+                return False
+        found.period[member], found.preperiod[member] = period, preperiod
+        found.max_nim[member] = 63 - leading_zeros(np.uint64(used))
+        return True
+
+    counts = np.empty(0, np.int32)
+    found_type = typeof(NimPeriods(counts, counts, counts, counts))
+
+    @kernel(void(MASKS, found_type, typeof(_new_lanes(bits, 0)), typeof(0), typeof(0)))
+    def solve(masks: Masks, found: NimPeriods, state: _Lanes, reach: int, limit: int) -> None:
+        """Given `found.outcome_period`, fill in the rest. No move exceeds `reach`.
+
+        The period is 0 for a set that outgrows its lane, or needs more than `limit` heaps.
+        """
+        taken, busy, free = 0, np.uint64(0), np.uint64((1 << lanes) - 1)
+        while True:
+            while free:
+                lane = np.uint64(trailing_zeros(free))
+                free = without_lowest(free)
+                state.end[lane], state.kept[lane], state.mask[lane] = state.start[lane], 0, 0
+                if taken < len(masks):
+                    state.member[lane], state.mask[lane] = taken, masks[taken]
+                    state.outcome_period[lane] = found.outcome_period[taken]
+                    state.search_at[lane] = state.start[lane] + _FIRST_SEARCH
+                    busy |= np.uint64(1) << lane
+                    taken += 1
+            if not busy:
+                return
+            begin_block(state, reach)
+            fill_block(state)
+            ready = record_block(state, busy)
+            while ready:
+                lane = np.uint64(trailing_zeros(ready))
+                ready = without_lowest(ready)
+                free |= np.uint64(settle(state, lane, reach, limit, found)) << lane
+            busy ^= free
+
+    return solve
+
+
+def _solve(masks: Masks, outcome_period: Counts, passes: tuple[tuple[int, int], ...]) -> NimPeriods:
+    if not passes:
+        raise OverflowError(f"The set with mask {masks[0]} is too slow to repeat.")
+    (bits, heaps), reach = passes[0], int(masks.max(initial=0)).bit_length()
+    found = NimPeriods(*np.empty((3, len(masks)), np.int32), outcome_period)  # type: ignore[call-arg]
+    nim_kernel(bits)(masks, found, _new_lanes(bits, heaps), reach, heaps)
+    if len(rest := np.flatnonzero(found.period == 0)):
+        wider = _solve(masks[rest], outcome_period[rest], passes[1:])
+        for column, values in zip(found, wider, strict=True):
+            column[rest] = values
+    return found
+
+
+def nim_periods(masks: Masks) -> NimPeriods:
+    """Solve each of a contiguous array of positive masks. Neighbouring masks are quickest.
+
+    The results hold for misère play too, which only swaps the values 0 and 1 (Ferguson, 1974).
+    """
+    return _solve(masks, outcome_periods(masks).period, _PASSES)

@@ -1,0 +1,120 @@
+"""The sweep over every subtraction set up to a largest move.
+
+Sets are numbered by their masks, where bit s − 1 is move s. So the sets with largest move M are the
+masks from 2^(M − 1) to 2^M − 1, and a higher bound appends to a table.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gamesweep.core.errors import GamesweepError, InputError
+from gamesweep.core.spec import Spec
+from gamesweep.core.sweep import Estimate, Span, Sweep, Task
+from gamesweep.games.subtraction import tables
+
+LARGEST_MOVE = 63
+
+_BATCH = 1 << 16  # Sets in a kernel call: its arrays stay in the CPU's second cache.
+_ROW_GROUP = 1 << 20
+
+
+class AllSets(Sweep):
+    grain = _BATCH
+
+    def __init__(self, max_move: int, misere: bool = False, nim: bool = False) -> None:
+        if not 1 <= max_move <= LARGEST_MOVE:
+            raise InputError(
+                f"--max-move is {max_move}, but a sweep of all sets takes 1 to {LARGEST_MOVE}. "
+                "For larger moves, choose sets with --size, --family or --sample."
+            )
+        self.max_move, self.misere, self.nim = max_move, misere, nim
+        self.spec = Spec(
+            table="subtraction" + tables.variant_suffix(misere=misere, nim=nim),
+            title=f"Subtraction sets, {tables.variant_title(misere=misere, nim=nim)}",
+            items="sets",
+            settings={"sets": "all", "misere": misere, "nim": nim},
+            columns=(*tables.MASK_COLUMNS, *tables.result_columns(nim=nim)),
+            step="max_move",
+            quantities=tables.quantities(nim=nim),
+        )
+
+    def spans(self) -> list[Span]:
+        return [Span("masks", 1, 1 << self.max_move)]
+
+    def estimate(self, span: Span) -> Estimate:
+        seconds = size = 0.0
+        for max_move, start, stop in _steps(span):
+            seconds += (stop - start) * _seconds_a_set(max_move, self.nim)
+            size += (stop - start) * _bytes_a_row(max_move, self.nim)
+        return Estimate(span.stop - span.start, seconds, size)
+
+    def compute(self, span: Span, task: Task) -> int:
+        for max_move, start, stop in _steps(span):
+            self._compute_step(max_move, start, stop, task)
+        return span.stop - span.start
+
+    def _compute_step(self, max_move: int, start: int, stop: int, task: Task) -> None:
+        import numpy as np
+
+        from gamesweep_kernels.subtraction.tally import Tally
+
+        tallies = {quantity.name: Tally() for quantity in self.spec.quantities}
+        for group in _pieces(start, stop, _ROW_GROUP):
+            batches = []
+            for first, last in _pieces(*group, _BATCH):
+                masks = np.arange(first, last, dtype=np.int64)
+                found = self._solve(masks)
+                for name, tally in tallies.items():
+                    tally.add(masks, found[name])
+                if task.wants_rows:
+                    batches.append({"mask": masks, **found})
+                task.heartbeat()
+            if batches:
+                task.add_rows({c: np.concatenate([b[c] for b in batches]) for c in batches[0]})
+        for name, tally in tallies.items():
+            values, counts, firsts = tally.totals()
+            task.count(name, max_move, values, _written, counts=counts, ranks=firsts)
+
+    def _solve(self, masks: Any) -> dict[str, Any]:
+        from gamesweep_kernels.subtraction.nim import nim_periods
+        from gamesweep_kernels.subtraction.outcomes import outcome_periods
+
+        try:
+            if self.nim:
+                return nim_periods(masks)._asdict()
+            return outcome_periods(masks, misere=self.misere)._asdict()
+        except OverflowError as error:
+            raise GamesweepError(f"{error} Sweep to a lower --max-move.") from None
+
+    def highlights(self, table: str) -> str:
+        return tables.record_periods(table)
+
+    def next_query(self, table: str) -> str:
+        return f"select moves, period from {table} order by period desc limit 5"
+
+
+def _pieces(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    """Cut a range at the multiples of `size`."""
+    for edge in range(start - start % size, stop, size):
+        yield max(edge, start), min(edge + size, stop)
+
+
+def _steps(span: Span) -> Iterator[tuple[int, int, int]]:
+    """Each largest move in a span, with its range of masks."""
+    for max_move in range(span.start.bit_length(), (span.stop - 1).bit_length() + 1):
+        yield max_move, max(span.start, 1 << (max_move - 1)), min(span.stop, 1 << max_move)
+
+
+def _written(mask: int) -> str:
+    return ",".join(str(bit + 1) for bit in range(mask.bit_length()) if mask >> bit & 1)
+
+
+# Fitted to runs on one AVX-512 core.
+def _seconds_a_set(max_move: int, nim: bool) -> float:
+    if nim:
+        return 60e-9 * 1.12 ** max(max_move - 26, -8)
+    return (7e-9 if max_move <= 31 else 11e-9) * 1.04 ** max(max_move - 28, 0)
+
+
+def _bytes_a_row(max_move: int, nim: bool) -> float:
+    return max_move * (0.09 if nim else 0.05)
