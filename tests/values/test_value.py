@@ -153,7 +153,7 @@ def test_depth_has_no_limit():
     assert V(str(deep)) == pickle.loads(pickle.dumps(deep)) == deep
     assert -(deep + 1) + 1 == -deep
     assert (deep.temperature, deep.mean) == (0, 9)
-    assert deep.right[0] <= deep
+    assert deep < deep.right[0]
 
 
 @given(values)
