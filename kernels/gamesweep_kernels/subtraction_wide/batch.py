@@ -1,0 +1,190 @@
+"""Periods of many sets in one call, as long as each sequence fits on a tape that stays in cache."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numba import types
+
+from gamesweep_kernels.bits import leading_zeros
+from gamesweep_kernels.jit import helper, inline, kernel
+from gamesweep_kernels.subtraction_wide.planes import extend
+from gamesweep_kernels.subtraction_wide.repeats import (
+    SLOT_BITS,
+    SLOTS,
+    Slots,
+    find_window,
+    hash_successors,
+    same_window,
+)
+from gamesweep_kernels.subtraction_wide.tape import MOST_PLANES, SCRATCH_ROWS, Play
+from gamesweep_kernels.subtraction_wide.tape_search import Found, search
+from gamesweep_kernels.subtraction_wide.words import (
+    INT,
+    INTEGERS,
+    ROW,
+    TAPE,
+    Integers,
+    Words,
+    at,
+    bits_from,
+    signed,
+    window_words,
+)
+
+# The rows of the results, and what the period is until one is known.
+_PERIOD, _PREPERIOD, _MAX_NIM, _OUTCOME_PERIOD = range(len(Found._fields))
+OVER_LIMIT, _TOO_LONG = 0, -1
+
+_TAPE_WORDS = 2**15 + 72  # No power of two, so that planes do not compete for cache lines.
+_WORK_A_CALL = 100_000_000  # In moves tried on a word of a plane.
+# Sets this small mostly have a period that divides the sum of two moves.
+_MOST_MOVES_TO_GUESS = 4
+
+
+@inline
+def _is_period(tape: Words, stop: int, planes: int, window: int, period: int) -> bool:
+    # The history obeys no recurrence, so a window that ends inside it proves nothing.
+    fits = period <= 64 * (stop - window - 1)
+    return fits and same_window(tape, stop, tape, 64 * stop - period, planes, window)
+
+
+@inline
+def _guess_period(tape: Words, stop: int, planes: int, window: int, moves: Integers) -> int:
+    """A sum of two moves by which the last window repeats, or 0."""
+    for high in range(len(moves) - 1, 0, -1):
+        for low in range(high):
+            if _is_period(tape, stop, planes, window, moves[low] + moves[high]):
+                return int(moves[low] + moves[high])
+    return 0
+
+
+@helper
+def _least_period(tape: Words, stop: int, planes: int, window: int, period: int) -> int:
+    """The least period divides any other, so divide out primes while the last window repeats."""
+    rest, factor = np.uint32(period), np.uint32(2)
+    while rest > 1:
+        if factor * factor > rest:
+            factor = rest
+        while np.uint32(rest % factor) == 0:
+            rest = np.uint32(rest // factor)
+            if _is_period(tape, stop, planes, window, period // signed(factor)):
+                period //= signed(factor)
+        factor = np.uint32((factor + 1) | 1)
+    return period
+
+
+@inline
+def _preperiod(tape: Words, lead: int, stop: int, planes: int, period: int) -> int:
+    """Walk back to the last heap that differs from the one a period later."""
+    first, settled = 64 * lead + period, 0
+    for plane in range(planes):
+        row = tape[plane]
+        for word in range(stop - 1, ((first + settled) >> 6) - 1, -1):
+            differs = row[at(word)] ^ bits_from(row, 64 * word - period)
+            if differs:
+                settled = max(settled, 64 * (word + 1) - leading_zeros(differs) - first)
+                break
+    return settled
+
+
+@kernel(
+    INT(
+        INTEGERS, INTEGERS, INT, ROW, types.boolean, types.boolean, INT, TAPE, ROW, SLOTS,
+        types.int64[:, ::1],
+    )
+)  # fmt: skip
+def _solve_some(
+    offsets: Integers,
+    all_moves: Integers,
+    first: int,
+    history: Words,
+    nim: bool,
+    paired: bool,
+    limit: int,
+    tape: Words,
+    hashes: Words,
+    slots: Slots,
+    results: Integers,
+) -> int:
+    """Solve sets from number `first` on for a fraction of a second, and return the next number.
+
+    Layout: set i is all_moves[offsets[i]:offsets[i + 1]], and gets column i of `results`.
+        `history` is plane 0 before the first heap. A tape starts with `lead` words of history.
+    Invariant: a period is taken only when the last window equals the one that far back.
+    """
+    work = 0
+    for index in range(first, len(offsets) - 1):
+        if work > _WORK_A_CALL:
+            return index
+        moves = all_moves[offsets[index] : offsets[index + 1]]
+        window = window_words(moves[-1])
+        lead, most_planes = window + 1, len(moves) if nim else 1
+        room = min(tape.shape[1] - 1, _WORK_A_CALL // (len(moves) * most_planes))
+        results[_PERIOD, index] = _TOO_LONG
+        if 4 * lead > room or most_planes > MOST_PLANES:
+            continue
+        for word in range(lead):
+            tape[0, word] = history[len(history) - lead + word]
+        guesses = len(moves) <= _MOST_MOVES_TO_GUESS
+        enough = lead + window + (limit >> 6) + 3
+        last = min(room, enough)
+        next_search = (64 if guesses else 8) * lead
+        stop, values, planes, period = lead, 1, 1, 0
+        while period == 0 and stop < last:
+            start, stop = stop, min(stop + max(2 * lead, stop >> 2), last)
+            values = extend(tape, moves, start, stop, values, nim, paired)
+            planes = min(values, most_planes)
+            if guesses:
+                period = _guess_period(tape, stop, planes, window, moves)
+            if period == 0 and (stop >= next_search or stop == last):
+                end, next_search = stop - 1, stop + (stop >> 1)
+                hash_successors(tape, end, planes, window, hashes)
+                bit = find_window(tape, end, hashes, tape, lead + 1, stop, planes, window, slots)
+                period = 64 * end - bit
+        work += (stop + 64) * planes * len(moves)
+        if period:
+            period = _least_period(tape, stop, planes, window, period)
+            preperiod = _preperiod(tape, lead, stop, planes, period)
+            results[_PERIOD, index] = period if preperiod + period <= limit else OVER_LIMIT
+            results[_PREPERIOD, index] = preperiod
+            results[_MAX_NIM, index] = values - 1
+            if nim:
+                results[_OUTCOME_PERIOD, index] = _least_period(tape, stop, 1, window, period)
+        elif stop == enough:
+            results[_PERIOD, index] = OVER_LIMIT
+    return len(offsets) - 1
+
+
+class Periods(NamedTuple):
+    """`Found` for each set. Where `period` is OVER_LIMIT, the rest means nothing."""
+
+    period: Integers
+    preperiod: Integers
+    max_nim: Integers
+    outcome_period: Integers
+
+
+def find_periods(
+    offsets: Integers, moves: Integers, play: Play, limit: int, tick: Callable[[int], None]
+) -> Periods:
+    """Solve the sets moves[offsets[i]:offsets[i + 1]], calling `tick(heap)` several times a second.
+
+    A period is OVER_LIMIT exactly when preperiod + period exceeds `limit`.
+    """
+    count = len(offsets) - 1
+    planes = min(np.diff(offsets).max(), MOST_PLANES) if play.nim else 1
+    tape = np.empty((planes + SCRATCH_ROWS, _TAPE_WORDS), np.uint64)
+    history = play.history_plane(int(moves.max()))
+    scratch = tape, np.empty(64, np.uint64), np.zeros(1 << SLOT_BITS, np.uint8)
+    results = np.zeros((len(Periods._fields), count), np.int64)
+    done = 0
+    while done < count:
+        done = _solve_some(
+            offsets, moves, done, history, play.nim, play.paired, limit, *scratch, results
+        )
+        tick(0)
+    for index in np.flatnonzero(results[_PERIOD] == _TOO_LONG):
+        found = search(moves[offsets[index] : offsets[index + 1]], play, limit, tick)
+        results[:, index] = found or OVER_LIMIT
+    return Periods(*results)

@@ -1,0 +1,141 @@
+"""Named infinite subtraction sets, and the first terms of their sequences."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, compress, count, islice, takewhile
+from math import isqrt
+from operator import mul
+from typing import Any
+
+from gamesweep.core.errors import InputError, excerpt, suggest
+from gamesweep.core.text import parse_integer
+from gamesweep.core.text import plain as plain_text
+from gamesweep.games.subtraction import plain
+from gamesweep.games.subtraction.finite import PLAIN_WORK
+from gamesweep.games.subtraction.notation import Moves, parse_moves, write_list
+from gamesweep.games.subtraction.rules import Convention, other_play
+
+MOST_OUTCOMES = 2**28
+MOST_NIM_VALUES = 2**26
+LARGEST_EXCLUDED = 10_000
+
+
+def _below(stop: int, ascending: Iterator[int]) -> list[int]:
+    return list(takewhile(lambda move: move < stop, ascending))
+
+
+def _fibonacci() -> Iterator[int]:
+    move, following = 1, 2
+    while True:
+        yield move
+        move, following = following, move + following
+
+
+def _primes(stop: int) -> list[int]:
+    prime = bytearray(2) + b"\1" * max(stop - 2, 0)
+    for factor in range(2, isqrt(stop) + 1):
+        if prime[factor]:
+            prime[factor**2 :: factor] = bytes(len(range(factor**2, stop, factor)))
+    return list(compress(range(stop), prime))
+
+
+_MOVES_BELOW: dict[str, Callable[[int], list[int]]] = {
+    "squares": lambda stop: _below(stop, (root**2 for root in count(1))),
+    "primes": _primes,
+    "fibonacci": lambda stop: _below(stop, _fibonacci()),
+    "factorials": lambda stop: _below(stop, accumulate(count(1), mul)),
+}
+_NAMED = re.compile(
+    r"(powers?(?:[\s_-]*of)?|all[\s_-]*but)\s*:?\s*(.*)|([a-z][a-z\s_-]*)", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class InfiniteSet:
+    name: str  # As `solve` reads it.
+    base: int | None = None  # Of `powers:K`.
+    excluded: Moves = ()  # Of `all-but:…`.
+
+    def moves_below(self, stop: int) -> list[int]:
+        if self.excluded:
+            return sorted(set(range(1, stop)).difference(self.excluded))
+        if base := self.base:
+            return _below(stop, (base**exponent for exponent in count()))
+        return _MOVES_BELOW[self.name](stop)
+
+
+def parse_infinite(typed: Any) -> InfiniteSet | None:
+    """The set that a name stands for, or None for what is no name."""
+    named = isinstance(typed, str) and _NAMED.fullmatch(plain_text(typed).lower())
+    if not named:
+        return None
+    kind, argument, word = named.groups()
+    if word:
+        for name in _MOVES_BELOW:
+            if word in (name, name.removesuffix("s")):
+                return InfiniteSet(name)
+        known = [*_MOVES_BELOW, "powers:K", "all-but:2,3"]
+        raise InputError(
+            f"{excerpt(typed)} is neither a list of moves, such as 2,5,7, nor a named set.\n"
+            + suggest(word, known)
+        )
+    if kind.startswith("power"):
+        base = parse_integer(argument, "The K of powers:K")
+        if base < 2:
+            raise InputError(f"powers:K is 1, K, K², … and needs K ≥ 2, not {base}.")
+        return InfiniteSet(f"powers:{base}", base=base)
+    if not argument:
+        raise InputError("all-but needs the moves that are forbidden, as in all-but:2,3.")
+    excluded = parse_moves(argument)
+    if excluded[-1] > LARGEST_EXCLUDED:
+        raise InputError(f"all-but forbids moves up to {LARGEST_EXCLUDED:,}, not {excluded[-1]:,}.")
+    return InfiniteSet(f"all-but:{write_list(excluded)}", excluded=excluded)
+
+
+class InfiniteSequence:
+    """The first terms of an infinite set's sequence."""
+
+    def __init__(self, named: InfiniteSet, convention: Convention, heaps: int) -> None:
+        most = MOST_NIM_VALUES if convention.nim else MOST_OUTCOMES
+        if heaps > most:
+            what = "nim values" if convention.nim else "outcomes"
+            raise InputError(
+                f"The {what} of {named.name} have no known period, and are computed for at most "
+                f"{most:,} heaps. Ask for a smaller --heap or fewer --terms."
+            )
+        self.convention = convention
+        self._moves = named.moves_below(heaps)
+        self._values: Sequence[int]
+        if heaps <= plain.affordable_terms(self._moves, PLAIN_WORK):
+            self._values = list(islice(plain.terms(self._moves, convention), heaps))
+        else:
+            self._values = _sieved(self._moves, convention, heaps)
+
+    def terms(self, start: int, stop: int) -> list[int]:
+        return list(self._values[start:stop])
+
+    def value(self, heap: int) -> int:
+        return self._values[heap]
+
+    def takes_to(self, heap: int, value: int) -> list[int]:
+        legal = self.convention.legal(self._moves, heap)
+        return [move for move in legal if self._values[heap - move] == value]
+
+
+def _sieved(moves: list[int], convention: Convention, heaps: int) -> Sequence[int]:
+    import numpy as np
+
+    from gamesweep.core.messages import progress
+    from gamesweep_kernels.subtraction_wide.sieve import Sieve
+
+    sieve = Sieve(np.array(moves), heaps)
+    values = np.ones(heaps, np.int32 if convention.nim else np.uint8)
+    for value in count() if convention.nim else range(1 + convention.misere):
+        for heap in sieve.place_next_value():
+            progress(f"Nim value {value:,}: heap {heap:,} of {heaps:,}")
+        term = other_play(value) if convention.misere else value
+        values[sieve.placed()] = term
+        if sieve.finished:
+            break
+    return values.data

@@ -1,0 +1,127 @@
+"""Subtraction sets and heaps, as people write them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from gamesweep.core.errors import InputError, excerpt
+from gamesweep.core.text import parse_integer, plain, split_list
+
+LARGEST_MOVE = 1_000_000
+
+Moves = tuple[int, ...]  # Distinct, positive and ascending.
+
+_ELLIPSIS = "..."
+_LATEX_DOTS = re.compile(r"\\[lc]?dots")
+_LATEX = re.compile(r"\$|\\left|\\right|\\(?=[{}])|\\[, ]")
+_NAME_BEFORE_BRACKET = re.compile(r"^[A-Za-z]+\s*(?=[({\[])")
+_SPACED_RANGE = re.compile(r"(?<=\d)(?:\s*(?:\.{2,3}|to)\s*|\s*-\s+)(?=\d)")
+_RANGE = re.compile(r"(\d+)-(\d+)|(.+?)\.{2,3}(.+)")
+_THOUSANDS = re.compile(r"\d,0\d\d(?!\d)")
+_SPREADSHEET_ZEROS = re.compile(r"(?<=\d)\.00?$")
+
+
+def parse_moves(typed: Any) -> Moves:
+    """Read a finite set: `2,5,7`, `S = {2 5 7}`, `1..5`, `1-5`, `1,3,...,9`, or Python integers."""
+    moves = _read_moves(typed) if isinstance(typed, str) else map(_move, _members(typed))
+    if not (distinct := tuple(sorted(set(moves)))):
+        raise InputError("The subtraction set is empty. Give at least one move, such as 2,5,7.")
+    return distinct
+
+
+def _members(given: Any) -> Iterable[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, bytes | Mapping):
+        return given
+    return [given]
+
+
+def _read_moves(typed: str) -> list[int]:
+    text = _LATEX.sub("", _LATEX_DOTS.sub(_ELLIPSIS, plain(typed)))
+    if _THOUSANDS.search(text):
+        raise InputError(
+            f"{excerpt(typed)} seems to have a comma inside a number, but commas separate moves. "
+            "Write 1000 for 1,000."
+        )
+    items = split_list(_SPACED_RANGE.sub("..", _NAME_BEFORE_BRACKET.sub("", text.strip())))
+    moves: list[int] = []
+    for at, item in enumerate(items):
+        if item in ("..", _ELLIPSIS):
+            moves += _elided(moves, items[at + 1 : at + 2], typed)
+        elif ends := _RANGE.fullmatch(item):
+            first, last = (_move(end) for end in ends.groups() if end)
+            if first > last:
+                raise InputError(f"The range {item} runs backwards. Write {last}..{first}.")
+            moves += range(first, last + 1)
+        else:
+            moves.append(_move(_SPREADSHEET_ZEROS.sub("", item)))
+    return moves
+
+
+def _elided(before: list[int], after: list[str], typed: str) -> range:
+    """The moves that the dots of `1,3,...,9` stand for."""
+    if before and after:
+        last, shown = _move(after[0]), before[-3:]
+        step = shown[-1] - shown[-2] if len(shown) > 1 else 1
+        even = shown[-1] - shown[0] == step * (len(shown) - 1)
+        if step > 0 and even and last > shown[-1] and (last - shown[-1]) % step == 0:
+            return range(shown[-1], last, step)
+    raise InputError(
+        f"The dots in {excerpt(typed)} must stand for equal steps up to a last move, "
+        "as in 1,3,...,9."
+    )
+
+
+def _move(typed: Any) -> int:
+    move = parse_integer(typed, "A move")
+    if move < 1:
+        raise InputError(
+            f"The set contains {excerpt(move)}, but a move must take at least one token, or play "
+            "need never end. Use positive moves, such as 2,5,7."
+        )
+    if move > LARGEST_MOVE:
+        raise InputError(f"The move {excerpt(typed)} is over the limit of {LARGEST_MOVE:,}.")
+    return move
+
+
+def parse_heaps(typed: Any) -> tuple[int, ...]:
+    """Read one heap or several: `19`, `10^18`, `1,000,000` or `10,14,23`."""
+    if not isinstance(typed, str):
+        items = list(_members(typed))
+    else:
+        items = [typed] if _THOUSANDS.search(typed) else split_list(_without_gaps(typed))
+    if not items:
+        raise InputError("--heap is empty. Give a size, or several such as 10,14,23.")
+    return tuple(parse_integer(item, "--heap") for item in items)
+
+
+def _without_gaps(typed: str) -> str:
+    return re.sub(r"\s*(\^|\*\*|\+)\s*", r"\1", plain(typed))
+
+
+def parse_outcomes(typed: str) -> str:
+    """Read the outcomes of `--initial`."""
+    outcomes = "".join(split_list(typed)).upper()
+    if not re.fullmatch("[PN]+", outcomes):
+        raise InputError(f"--initial must be letters P and N, such as PNNN, not {excerpt(typed)}.")
+    return outcomes
+
+
+def write_list(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, numbers))
+
+
+def runs(moves: Sequence[int]) -> list[tuple[int, int]]:
+    """The first and last move of each run of consecutive moves."""
+    present = set(moves)
+    firsts = [move for move in moves if move - 1 not in present]
+    return list(zip(firsts, [move for move in moves if move + 1 not in present], strict=True))
+
+
+def abbreviate(moves: Sequence[int], most: int = 30) -> str:
+    """Ascending numbers for people to read: long runs as ranges, and a long list cut short."""
+    items: list[str] = []
+    for first, last in runs(moves):
+        items += [f"{first}..{last}"] if last - first > 3 else map(str, range(first, last + 1))
+    if len(items) > most:
+        items[most - 1 : -1] = ["…"]
+    return ", ".join(items)

@@ -1,0 +1,45 @@
+"""Rows of any subtraction table, recomputed by the plain solver for `verify`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from gamesweep.games.subtraction import plain
+from gamesweep.games.subtraction.notation import Moves, parse_moves
+from gamesweep.games.subtraction.rules import MOST_TERMS, Convention, spell
+
+_WORK = 10_000_000
+_LARGEST_MOVE_FOR_ALL_CYCLES = 19
+
+
+def recheck(settings: Mapping[str, Any], item: Mapping[str, Any] | str) -> dict[str, Any] | None:
+    moves = parse_moves(item if isinstance(item, str) else item["moves"])
+    columns = _all_cycles(moves) if settings.get("all_initial") else _sequence(moves, settings)
+    return columns and {"max_move": moves[-1], "n_moves": len(moves), **columns}
+
+
+def _all_cycles(moves: Moves) -> dict[str, Any] | None:
+    if moves[-1] > _LARGEST_MOVE_FOR_ALL_CYCLES:
+        return None
+    periods = [len(cycle) for cycle in plain.all_cycles(moves)]
+    return {"period": max(periods), "periods": sorted(set(periods)), "n_cycles": len(periods)}
+
+
+def _sequence(moves: Moves, settings: Mapping[str, Any]) -> dict[str, Any] | None:
+    convention = Convention.from_settings(settings)
+    pattern = plain.solve(moves, convention, _WORK)
+    outcomes = convention.nim and plain.solve(moves, replace(convention, nim=False), _WORK)
+    if not pattern:
+        return None
+    columns: dict[str, Any] = pattern.lengths._asdict()
+    if outcomes:
+        columns["max_nim"] = max(pattern.prefix + pattern.cycle)
+        columns["outcome_period"] = len(outcomes.cycle)
+    if settings.get("sequences"):
+        for name, terms in pattern._asdict().items():
+            columns[name] = spell(terms, convention.nim) if len(terms) <= MOST_TERMS else None
+    if settings["sets"] == "all":
+        return columns
+    if settings["limit"] and sum(pattern.lengths) > settings["limit"]:
+        return dict.fromkeys(columns) | {"unknown": True}
+    return columns | {"unknown": False}

@@ -1,0 +1,183 @@
+"""The answer for one subtraction set, and how it reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from gamesweep.core.game import Move, Solution
+from gamesweep.games.subtraction.notation import abbreviate, write_list
+from gamesweep.games.subtraction.rules import OUTCOMES, Convention
+
+Terms = str | list[int]
+
+OPENING_HEAPS = 24
+_MOST_SHOWN = 120
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the text needs besides the keys."""
+
+    title: str
+    convention: Convention
+    opening: Terms = ""  # The first terms.
+    heaps: tuple[int, ...] = ()
+    format: str = "table"
+    addable_repeats: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class SubtractionSolution(Solution):
+    """docs/subtraction.md explains each key. The JSON has those that the question calls for."""
+
+    moves: list[int] | str
+    right: list[int] | None = None
+    first_heap: int | None = None
+    period: int | None = None
+    preperiod: int | None = None
+    saltus: int | None = None
+    prefix: Terms | None = None
+    cycle: Terms | None = None
+    limit: int | None = None
+    addable_moves: list[int] | None = None
+    addable_up_to: int | None = None
+    periods: list[int] | None = None
+    n_cycles: int | None = None
+    cycles: list[str] | None = None
+    sequence: Terms | None = None
+    outcome: str | None = None
+    nim: int | None = None
+    value: Any = None
+    temperature: str | None = None
+    winning_moves: list[Move] = field(default_factory=list)
+    _asked: frozenset[str] = frozenset()
+    _layout: Layout = field(kw_only=True)
+
+    @classmethod
+    def of(cls, layout: Layout, **keys: Any) -> "SubtractionSolution":
+        return cls(**keys, _asked=frozenset(keys), _layout=layout)
+
+    def _unasked(self) -> set[str]:
+        return {key.name for key in fields(self)} - self._asked
+
+    def describe(self) -> str:
+        layout = self._layout
+        if layout.format != "table":
+            return "\n".join(self._listing())
+        first = layout.convention.first_heap
+        paragraphs = [
+            [layout.title, *self._pattern(), *self._every_cycle()],
+            list(_table(layout.opening if self.sequence is None else self.sequence, first)),
+            list(self._addable()),
+            list(self._verdict()),
+        ]
+        return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+    def _listing(self) -> Iterator[str]:
+        """A line a heap. A b-file holds only integers, so there P is 0 and N is 1."""
+        terms: Sequence[object] = self.sequence or ""
+        first, separator = self._layout.convention.first_heap, " "
+        if self._layout.format == "csv":
+            yield "heap,outcome" if isinstance(terms, str) else "heap,nim"
+            separator = ","
+        elif isinstance(terms, str):
+            terms = terms.translate(str.maketrans(OUTCOMES, "01"))
+        for start in range(0, len(terms), block := 1 << 16):
+            numbered = enumerate(terms[start : start + block], first + start)
+            yield "\n".join(f"{heap}{separator}{term}" for heap, term in numbered)
+
+    def _pattern(self) -> Iterator[str]:
+        if "limit" not in self._asked:
+            return
+        nim = self._layout.convention.nim or "saltus" in self._asked
+        what = "Nim values" if nim else "Outcomes"
+        if self.period is None:
+            yield f"{what}: period unknown. Preperiod + period is over {self.limit:,} heaps."
+            yield "Raise --limit to search further."
+            return
+        saltus = f", saltus {self.saltus:,}" if self.saltus else ""
+        start = " (from heap 1)" if self.first_heap else ""
+        yield f"{what}{start}: period {self.period:,}, preperiod {self.preperiod:,}{saltus}"
+        if self.preperiod:
+            yield f"  prefix  {_shorten(self.prefix)}"
+        rise = f", {self.saltus:,} higher each time" if self.saltus else ""
+        yield f"  cycle   {_shorten(self.cycle)}  (repeating{rise})"
+        if isinstance(self.cycle, str) and self._layout.convention.misere and not self.preperiod:
+            stuck = self.cycle.index("P")
+            heaps = "heap 0" if stuck == 1 else f"heaps 0 to {stuck - 1:,}"
+            turned = _shorten(self.cycle[stuck:] + self.cycle[:stuck])
+            yield f"  that is, N at {heaps}, then {turned} repeating"
+
+    def _every_cycle(self) -> Iterator[str]:
+        if self.periods is None:
+            return
+        yield f"Cycles: {self.n_cycles:,}, with periods {', '.join(map(str, self.periods))}"
+        if self.cycles is None:
+            yield "They are too long to list."
+        for cycle in self.cycles or ():
+            yield f"  {len(cycle):>{len(str(self.periods[-1]))}}  {cycle}"
+
+    def _addable(self) -> Iterator[str]:
+        if self.addable_moves is None:
+            return
+        repeats = self._layout.addable_repeats
+        reach = "" if repeats and not self.addable_moves else f", up to {self.addable_up_to:,}"
+        found = abbreviate(self.addable_moves, _MOST_LISTED) or "none"
+        yield f"Moves that can be added without changing the nim values{reach}: {found}"
+
+    def _verdict(self) -> Iterator[str]:
+        heaps = self._layout.heaps
+        if not heaps:
+            return
+        name = f"Heap{'s' * (len(heaps) > 1)} {write_list(heaps)}"
+        if self.outcome is None:
+            yield f"{name}: unknown, as no period was found. Raise --limit."
+            return
+        nim = "" if self.nim is None else f", nim value {self.nim}"
+        yield f"{name}: {self.outcome}, {_WINNER[self.outcome]}{nim}"
+        if "value" in self._asked:
+            known = f"{self.value}, temperature {self.temperature}"
+            yield f"Value: {'unknown' if self.value is None else known}"
+        for move in self.winning_moves[:_MOST_LISTED]:
+            player = f"{move.player}: " if move.player else ""
+            yield f"  {player}{move.move}, leaving {move.position}"
+        if (more := len(self.winning_moves) - _MOST_LISTED) > 0:
+            yield f"  and {more:,} more, which --json lists"
+
+
+_WINNER = {
+    "P": "the second player wins",
+    "N": "the first player wins",
+    "L": "Left wins whoever starts",
+    "R": "Right wins whoever starts",
+}
+
+
+def _shorten(terms: Terms | None) -> str:
+    if terms is None:
+        return "(over a million terms)"
+    shown = terms[:_MOST_SHOWN]
+    spaced = not isinstance(shown, str) and max(shown) > 9
+    return (" " if spaced else "").join(map(str, shown)) + "…" * (len(terms) > _MOST_SHOWN)
+
+
+def _table(terms: Terms, first_heap: int) -> Iterator[str]:
+    """Heap numbers above their terms, in bands that fit a terminal."""
+    if not terms:
+        return
+    width = len(str(max(first_heap + len(terms) - 1, 0 if isinstance(terms, str) else max(terms))))
+    across = OPENING_HEAPS if len(terms) <= OPENING_HEAPS else 20 if width <= 3 else 10
+    for start in range(0, len(terms), across):
+        band = terms[start : start + across]
+        rows: dict[str, Sequence[object]] = {
+            "heap": range(first_heap + start, first_heap + start + len(band))
+        }
+        if isinstance(band, str):
+            rows["outcome"] = band
+        else:
+            rows |= {"nim": band, "outcome": [OUTCOMES[value > 0] for value in band]}
+        if start:
+            yield ""
+        for label, cells in rows.items():
+            yield f"{label:<8}" + " ".join(f"{cell:>{width}}" for cell in cells)

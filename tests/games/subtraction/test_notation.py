@@ -1,0 +1,63 @@
+import contextlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamesweep.core.errors import InputError
+from gamesweep.games.subtraction.infinite import parse_infinite
+from gamesweep.games.subtraction.notation import abbreviate, parse_heaps, parse_moves
+
+
+@given(
+    moves=st.lists(st.integers(1, 10**6), min_size=1),
+    separator=st.sampled_from([",", ", ", " ", ";", "\t", "\r\n", "，"]),
+    frame=st.sampled_from(["%s", "{%s}", " [ %s ] ", "S = {%s}", "S(%s)", r"$S=\{%s\}$", '"%s"']),
+)
+def test_any_spelling_of_a_list(moves, separator, frame):
+    assert parse_moves(frame % separator.join(map(str, moves))) == tuple(sorted(set(moves)))
+
+
+@given(moves=st.sets(st.integers(1, 28), min_size=1).map(sorted))
+def test_an_abbreviated_set_reads_back(moves):
+    assert parse_moves(abbreviate(moves)) == tuple(moves)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1..4", "1-4", "1–4", "1 - 4", "1 to 4", "1…4", "1,2,...,4", "1, …, 4", r"\{1,\ldots,4\}",
+     "1-2 3..2^2", "1.0,2.0,3,4", range(1, 5), {4, 3, 2, 1}, np.arange(1, 5)],
+)  # fmt: skip
+def test_ranges_and_python_values(typed):
+    assert parse_moves(typed) == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1 -4", "4..1", "1,2,4,...,64", "1,3,...,8", "1,2,...", "1,000", "1.000", "{1,2", "1..10^9",
+     [1.5], [True], [[1]], {1: 2}, b"12"],
+)  # fmt: skip
+def test_what_could_be_misread_is_refused(typed):
+    with pytest.raises(InputError):
+        parse_moves(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "heaps"),
+    [
+        ("1,000,000", (10**6,)),
+        ("100,200", (100, 200)),
+        ("10^18 + 1, 3", (10**18 + 1, 3)),
+        (7, (7,)),
+    ],
+)
+def test_heaps(typed, heaps):
+    assert parse_heaps(typed) == heaps
+
+
+@given(st.text("0123456789,.-^ {}e…:") | st.text(), st.sampled_from(["", "powers:", "all-but:"]))
+def test_any_text_is_read_or_refused(text, start):
+    for parse in (parse_moves, parse_heaps, parse_infinite):
+        with contextlib.suppress(InputError):
+            assert parse(start + text) != ()
