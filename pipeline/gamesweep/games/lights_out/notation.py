@@ -1,0 +1,172 @@
+"""Boards and sizes, as people type and save them."""
+
+import contextlib
+import re
+from typing import Any
+
+from gamesweep.core.errors import InputError, excerpt
+from gamesweep.core.messages import notice
+from gamesweep.core.text import parse_integer, plain
+from gamesweep.games.lights_out.board import Board
+
+MAX_CELLS = 2**28
+MAX_SIDE = 1_000_000
+
+_ON, _OFF = "1#xX*●■█", "0.-_·○□"
+_EITHER = "oO"  # Lit beside dots, and dark beside crosses.
+_BRACKETS = "[](){}"
+_SEPARATORS = ",;| \t\r"
+_EXAMPLE = "Write rows of 1 (on) and 0 (off), as in 010/111/010, or a size such as 5x5."
+
+_NUMBER = r"-?\d[\d,_]*(?:(?:e|\^)\d+)?"
+_SIZE = re.compile(rf"({_NUMBER})\s*(?:x|\*|by)\s*({_NUMBER})", re.IGNORECASE)
+_LONGEST_SIZE = 60
+_NAME = re.compile(r"[A-Za-z]\w*\s*=\s*")
+_LINE = re.compile(r"\s*([^\n]{1,200})\n")
+_WORD = re.compile(
+    r"(?<![\w.])(?:(on|true|1\.0+(?:e\+0+)?)|off|false|0\.0+(?:e\+0+)?)(?![\w.])", re.IGNORECASE
+)
+_NEXT_LIST = re.compile(r"[\])}][\s,;]*[\[({]")
+_GAPS = re.compile(r"[\s,;|]+")
+
+
+def parse_size(typed: Any) -> tuple[int, int] | None:
+    """The height and width of `3x5`; None if the text is no size."""
+    text = plain(str(typed)).strip(_BRACKETS + "\"' ")
+    if len(text) > _LONGEST_SIZE or not (size := _SIZE.fullmatch(text)):
+        return None
+    height, width = parse_integer(size[1], "The height"), parse_integer(size[2], "The width")
+    if min(height, width) < 1:
+        raise InputError(f"The size {excerpt(text)} has no cells. Each side must be at least 1.")
+    return height, width
+
+
+def parse_board(position: Any) -> Board:
+    """Read rows of marks, a size with every light on, nested lists, or an array."""
+    text = plain(position if isinstance(position, str) else _as_text(position))
+    if size := parse_size(text):
+        _check_size(*size)
+        return Board.all_on(*size)
+    text, stated = _without_heading(text)
+    rows = _rows(_with_digits(text))
+    if not rows:
+        raise InputError(f"The board is empty. {_EXAMPLE}")
+    board = _from_rows(rows)
+    if stated not in (None, (board.height, board.width)):
+        raise InputError(
+            f"The board has {board.height} rows of {board.width}, which is not the size in its "
+            "heading. A size is height x width."
+        )
+    return board
+
+
+def _as_text(position: Any) -> str:
+    rows = position.to_numpy() if hasattr(position, "to_numpy") else position
+    if not isinstance(rows, list | tuple) and not getattr(rows, "ndim", 0):
+        raise InputError(f"{excerpt(position)} is not a board. {_EXAMPLE}")
+    if all(isinstance(row, str) for row in rows):
+        return "/".join(rows)
+    return "/".join(map(_row_text, rows)) if hasattr(rows[0], "__len__") else _row_text(rows)
+
+
+def _row_text(row: Any) -> str:
+    cells = row.tolist() if hasattr(row, "tolist") else row
+    if isinstance(cells, str):
+        return cells
+    marks = {0: "0", 1: "1"} | {mark: mark for mark in _ON + _OFF + _EITHER}
+    with contextlib.suppress(KeyError, TypeError):
+        if text := "".join([marks[cell] for cell in cells]):
+            return text
+    raise InputError(f"The row {excerpt(cells)} is not a list of 0s and 1s.")
+
+
+def _check_size(height: int, width: int) -> None:
+    if max(height, width) > MAX_SIDE or height * width > MAX_CELLS:
+        raise InputError(
+            f"The board is too large. The limits are {MAX_SIDE:,} a side and {MAX_CELLS:,} cells; "
+            "`gamesweep sweep lights-out` gives the nullity of larger squares."
+        )
+
+
+def _without_heading(text: str) -> tuple[str, tuple[int, int] | None]:
+    """Drop `board =`, and lines of words or a size above the rows. Returns that size too."""
+    stated, start = None, 0
+    while line := _LINE.match(text, start):
+        marks = _WORD.sub("0", line[1])
+        letters = sum(mark.isalpha() and mark not in _ON + _EITHER for mark in marks)
+        if _NAME.match(marks):
+            break
+        if letters > sum(map(marks.count, _ON + _OFF + _EITHER)):
+            notice(f"Skipped the heading {excerpt(line[1])}.")
+        elif size := parse_size(line[1]):
+            stated = size
+        elif marks.strip(_SEPARATORS + "\"'"):
+            break
+        start = line.end()
+    text = text[start:].lstrip(" \n")
+    return text[name.end() :] if (name := _NAME.match(text)) else text, stated
+
+
+def _with_digits(text: str) -> str:
+    """Spell every light as 0 or 1, and drop quotes."""
+    if any(letter in text for letter in "nNfFtT") or ".0" in text:
+        text = _WORD.sub(lambda word: "1" if word[1] else "0", text)
+    either = "0"
+    if any(mark in text for mark in _EITHER):
+        has_on, has_off = (any(mark in text for mark in marks) for marks in (_ON, _OFF))
+        either = "o" if has_on == has_off else "1" if has_off else "0"
+    digits = "1" * len(_ON) + "0" * len(_OFF) + either * len(_EITHER)
+    return text.translate(str.maketrans(_ON + _OFF + _EITHER, digits, "\"'“”‘’"))
+
+
+def _rows(text: str) -> list[str]:
+    """Split at the strongest separator present. The weaker ones may then stand between cells."""
+    if any(bracket in text for bracket in _BRACKETS):
+        if _NEXT_LIST.search(text):
+            text = _NEXT_LIST.sub("/", text).replace("\n", " ")
+        text = text.translate(str.maketrans("", "", _BRACKETS))
+    if "\n" in text.strip() or "/" in text:
+        rows = text.replace("/", "\n").split("\n")
+    elif ";" in text or "|" in text:
+        rows = re.split("[;|]", text)
+    else:
+        words = _GAPS.split(text)
+        rows = words if max(map(len, words)) > 1 else [text]
+    return [row for row in rows if row.strip(_SEPARATORS)]
+
+
+def _from_rows(rows: list[str]) -> Board:
+    indents = set()
+    for index, row in enumerate(rows):
+        indent = 0
+        if row.encode(errors="replace").translate(None, b"01"):
+            rows[index], indent = _separated_cells(row, index + 1)
+        indents.add(indent)
+        if len(rows[index]) != len(rows[0]):
+            raise InputError(
+                f"Row {index + 1} has {len(rows[index])} lights and row 1 has {len(rows[0])}. "
+                "Give every row the same number."
+            )
+        if len(indents) > 1:
+            raise InputError(f"Row {1 if not indent else index + 1} has an empty cell. Write 0.")
+        if not index:
+            _check_size(len(rows), len(rows[0]))
+    return Board("".join(rows), len(rows[0]))
+
+
+def _separated_cells(row: str, number: int) -> tuple[str, int]:
+    """The cells of a row with separators in it, and how many empty fields come before them."""
+    if stray := re.search(f"[^01{_SEPARATORS}]", row):
+        raise InputError(
+            f"Row {number} has {excerpt(stray[0])}, which is neither on nor off here. {_EXAMPLE}"
+        )
+    inner = row.strip(_SEPARATORS)
+    cells = inner.translate(str.maketrans("", "", _SEPARATORS))
+    if len(cells) < len(inner) and any(pair in inner for pair in ("00", "01", "10", "11")):
+        raise InputError(
+            f"Row {number}, {excerpt(row)}, separates some lights and not others. "
+            "Separate rows with / and write each light as one mark."
+        )
+    if re.search(r"[,;|] *[,;|]|\t\t", inner):
+        raise InputError(f"Row {number} has an empty cell. Write 0.")
+    return cells, sum(map(row[: row.index(inner[0])].count, ",;|"))

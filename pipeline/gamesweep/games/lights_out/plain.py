@@ -1,0 +1,61 @@
+"""Solvers that follow the definitions, for `verify`. They use none of the sweeps' shortcuts."""
+
+from collections.abc import Callable
+
+from gamesweep.games.lights_out.board import Shape, Side, sides, wrapping
+from gamesweep.games.lights_out.polynomials import fibonacci, gcd_degree
+
+
+def toggled_by(shape: Shape, height: int, width: int) -> list[int]:
+    """For each cell, the mask of the lights that pressing it toggles."""
+    down, across = wrapping(shape)
+    masks = []
+    for row in range(height):
+        for column in range(width):
+            mask = 0
+            for i, j in ((0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)):
+                r = (row + i) % height if down else row + i
+                c = (column + j) % width if across else column + j
+                if 0 <= r < height and 0 <= c < width:
+                    mask |= 1 << r * width + c
+            masks.append(mask)
+    return masks
+
+
+def min_presses(shape: Shape, height: int, width: int, lights: int) -> int | None:
+    """By Gaussian elimination, and a list of every solution. None if there is none."""
+    pivots: dict[int, tuple[int, int]] = {}
+
+    def reduced(lit: int, pressed: int) -> tuple[int, int]:
+        while pivot := pivots.get(lit.bit_length()):
+            lit, pressed = lit ^ pivot[0], pressed ^ pivot[1]
+        return lit, pressed
+
+    quiet = [0]
+    for cell, toggled in enumerate(toggled_by(shape, height, width)):
+        lit, pressed = reduced(toggled, 1 << cell)
+        if lit:
+            pivots[lit.bit_length()] = lit, pressed
+        else:
+            quiet += [pattern ^ pressed for pattern in quiet]
+    lit, pressed = reduced(lights, 0)
+    return None if lit else min((pressed ^ pattern).bit_count() for pattern in quiet)
+
+
+def nullity(
+    shape: Shape, height: int, width: int, gcd: Callable[[int, int], int] = gcd_degree
+) -> int:
+    """The unreduced gcd: the sum of deg gcd(f(x), g(x + 1)) over the two sides' factors."""
+    down, across = sides(shape, height, width)
+    others = _invariant_factors(across, 1)
+    return sum(gcd(f, g) for f in _invariant_factors(down, 0) for g in others)
+
+
+def _invariant_factors(side: Side, constant: int) -> list[int]:
+    """Those of a side's adjacency matrix, at x + `constant`."""
+    if not side.wraps:
+        return [fibonacci(side.cells, constant)[1]]
+    low, high = fibonacci(side.cells // 2, constant)
+    factor = low ^ high if side.cells % 2 else low
+    multiple = factor << 1 ^ factor * constant
+    return [factor if side.cells % 2 else multiple, multiple]

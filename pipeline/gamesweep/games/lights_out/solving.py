@@ -1,0 +1,129 @@
+"""Solving one board."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from gamesweep.core.errors import InputError
+from gamesweep.core.game import Move, Solution
+from gamesweep.core.messages import progress
+from gamesweep.core.options import Option, bind
+from gamesweep.games.lights_out.board import Board, Shape, sides
+from gamesweep.games.lights_out.chase import Rows, chaser_for, weight
+from gamesweep.games.lights_out.fewest import DEFAULT_MAX_NULLITY, HIGHEST_MAX_NULLITY, lightest
+from gamesweep.games.lights_out.notation import parse_board
+from gamesweep.games.lights_out.plain import toggled_by
+
+SHAPE = Option("A ring joins the left and right columns; a torus joins top and bottom too.")
+
+_MAX_COUNTED_NULLITY = 10_000  # Python refuses to read or write integers much longer than 2^this.
+_MAX_CELLS_FOR_MOVES = 4096
+_WIDEST_SPACED = 40
+_MOST_TOGGLED = 5
+
+
+@dataclass(frozen=True, repr=False)
+class LightsOutSolution(Solution):
+    solvable: bool
+    nullity: int
+    solutions: int | None
+    presses: str | None
+    min_presses: int | None
+    witness: str | None
+    _title: str
+
+    def describe(self) -> str:
+        if self.witness is not None:
+            return (
+                f"{self._title}: no solution (nullity {self.nullity:,}). Witness:\n"
+                f"{_drawn(self.witness)}\n"
+                "Pressing all the cells marked x changes nothing, so any one press toggles an even "
+                "number of them.\nAn odd number of them are lit, so they can never all be off."
+            )
+        assert self.presses is not None
+        count = f"{self.solutions:,}" if self.nullity <= 40 else f"2^{self.nullity}"
+        noun = "solutions" if self.nullity else "solution"
+        if self.min_presses is not None:
+            verdict = f"Fewest presses: {self.min_presses:,} (proven)."
+        else:
+            verdict = f"Presses: {self.presses.count('1'):,} (not proven minimal)."
+            if self.nullity <= HIGHEST_MAX_NULLITY:
+                verdict += f" --max-nullity {self.nullity} would find the fewest."
+        return (
+            f"{self._title}: {count} {noun} (nullity {self.nullity:,}). Press the cells marked x:\n"
+            f"{_drawn(self.presses)}\n{verdict}"
+        )
+
+
+def _drawn(board: str) -> str:
+    drawing = board.translate(str.maketrans("01/", ".x\n"))
+    if len(drawing.partition("\n")[0]) > _WIDEST_SPACED:
+        return drawing
+    return "\n".join(" ".join(row) for row in drawing.split("\n"))
+
+
+def solve(
+    position: Any,
+    *,
+    shape: Annotated[Shape, SHAPE] = "grid",
+    max_nullity: Annotated[
+        int,
+        Option(
+            "Prove the fewest presses up to this nullity. Each one more doubles the time.",
+            at_least=0,
+            at_most=HIGHEST_MAX_NULLITY,
+        ),
+    ] = DEFAULT_MAX_NULLITY,
+) -> LightsOutSolution:
+    """Turn every light off in the fewest presses, or show why it cannot be done.
+
+    POSITION is rows of 1 (on) and 0 (off), such as 010/111/010, or a size such as 5x5 for a board
+    with every light on. The default is 5x5.
+    """
+    board = parse_board(position)
+    title = f"{board.height}x{board.width} {shape}"
+    down, across = sides(shape, board.height, board.width)
+    # Turning a board over costs more than it saves, unless it is a strip.
+    if turned := board.width > 2 * board.height:
+        board, down, across = board.transposed(), across, down
+    lights = board.rows()
+    del board
+
+    def written(rows: Rows) -> str:
+        pattern = Board.from_rows(rows, across.cells)
+        return str(pattern.transposed() if turned else pattern)
+
+    chaser = chaser_for(down, across)
+    nullity = chaser.nullity
+    presses, leftover = chaser.presses(lights)
+    if any(leftover):
+        witness = written(chaser.witness(leftover))
+        return LightsOutSolution(False, nullity, 0, None, None, witness, title)
+
+    if searched := nullity <= max_nullity:
+        presses = lightest(chaser, presses, _report)
+    count = weight(presses)
+    proven = searched or _MOST_TOGGLED * (count - 1) < weight(lights)
+    solutions = 1 << nullity if nullity <= _MAX_COUNTED_NULLITY else None
+    fewest = count if proven else None
+    return LightsOutSolution(True, nullity, solutions, written(presses), fewest, None, title)
+
+
+def _report(share: float) -> None:
+    progress(f"searched {share:.0%} of the solutions")
+
+
+def moves(position: Any, **options: Any) -> list[Move]:
+    """Every press, in reading order, with the board that it leaves. The options are `solve`'s."""
+    shape = bind(solve, options, "lights-out").get("shape", "grid")
+    board = parse_board(position)
+    if len(board.cells) > _MAX_CELLS_FOR_MOVES:
+        raise InputError(f"Moves are listed for boards of at most {_MAX_CELLS_FOR_MOVES:,} cells.")
+    height, width, lights = board.height, board.width, board.mask
+    return [
+        Move(
+            None,
+            f"press row {cell // width + 1}, column {cell % width + 1}",
+            str(Board.from_mask(lights ^ toggled, height, width)),
+        )
+        for cell, toggled in enumerate(toggled_by(shape, height, width))
+    ]

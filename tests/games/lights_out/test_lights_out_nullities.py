@@ -1,0 +1,53 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gamesweep.games.lights_out import plain
+from gamesweep.games.lights_out.nullities import rectangle_nullities, square_nullities
+from gamesweep.published.lights_out import REPRODUCTIONS
+from gamesweep_kernels.lights_out.gcd import gcd_degree
+
+SHAPES = ["grid", "ring", "torus"]
+
+
+def sizes(side):
+    return [(h, side) for h in range(1, side)] + [(side, w) for w in range(1, side + 1)]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_squares_agree_with_the_unreduced_gcd(shape):
+    sides = range(1, 1100)
+    assert square_nullities(shape, sides).tolist() == [
+        plain.nullity(shape, side, side, gcd_degree) for side in sides
+    ]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("sides", [range(1, 35), range(254, 258), range(1023, 1024)])
+def test_rectangles_agree_with_the_unreduced_gcd(shape, sides):
+    for side, line in zip(sides, rectangle_nullities(shape, sides), strict=True):
+        assert line.tolist() == [plain.nullity(shape, *size, gcd_degree) for size in sizes(side)]
+
+
+@settings(max_examples=30)
+@given(st.sampled_from(SHAPES), st.integers(1, 5000), st.integers(1, 40))
+def test_a_span_does_not_depend_on_where_it_is_cut(shape, first, length):
+    whole = square_nullities(shape, range(1, first + length))
+    assert (
+        square_nullities(shape, range(first, first + length)).tolist() == whole[-length:].tolist()
+    )
+
+
+def test_squares_to_side_100_000():
+    nullities = square_nullities("grid", range(1, 100_001))
+    assert ((nullities > 0).sum(), nullities.sum()) == (42_297, 6_250_064)
+    assert (nullities.argmax() + 1, nullities.max()) == (81_919, 65_536)
+
+
+@pytest.mark.parametrize(
+    ("reproduction", "rows"), list(zip(REPRODUCTIONS, [1024, 25], strict=True))
+)
+def test_published_tables_are_reproduced(reproduction, rows):
+    comparisons = list(reproduction.compare(False))
+    assert len(comparisons) == rows
+    assert [each for each in comparisons if each.computed != each.published] == []

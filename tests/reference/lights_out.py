@@ -1,0 +1,100 @@
+"""Lights Out from its rules: sets of cells, dense elimination and schoolbook polynomials."""
+
+import functools
+from itertools import product
+
+
+def neighbourhood(shape, height, width, row, column):
+    cells = {(row + i, column + j) for i, j in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)]}
+    if shape != "grid":
+        cells = {(r, c % width) for r, c in cells}
+    if shape == "torus":
+        cells = {(r % height, c) for r, c in cells}
+    return {(r, c) for r, c in cells if 0 <= r < height and 0 <= c < width}
+
+
+def marked(board):
+    rows = board.split("/")
+    return {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "1"}
+
+
+def written(cells, height, width):
+    rows = ("".join("01"[(r, c) in cells] for c in range(width)) for r in range(height))
+    return "/".join(rows)
+
+
+def pressed(shape, presses):
+    """The board that these presses light, starting from a dark one."""
+    height, width = presses.count("/") + 1, len(presses.split("/")[0])
+    lit = set()
+    for cell in marked(presses):
+        lit ^= neighbourhood(shape, height, width, *cell)
+    return written(lit, height, width)
+
+
+def _effects(shape, height, width):
+    return [
+        sum(1 << r * width + c for r, c in neighbourhood(shape, height, width, *cell))
+        for cell in product(range(height), range(width))
+    ]
+
+
+def nullity(shape, height, width):
+    rows, dependent = _effects(shape, height, width), 0
+    while rows:
+        pivot = rows.pop()
+        dependent += pivot == 0
+        lowest = pivot & -pivot
+        rows = [row ^ pivot if row & lowest else row for row in rows]
+    return dependent
+
+
+@functools.cache
+def fewest_presses(shape, height, width):
+    """By breadth-first search, for the mask of every solvable board."""
+    effects = _effects(shape, height, width)
+    distance, queue = {0: 0}, [0]
+    for board in queue:
+        for effect in effects:
+            if board ^ effect not in distance:
+                distance[board ^ effect] = distance[board] + 1
+                queue.append(board ^ effect)
+    return distance
+
+
+def times(f, g):
+    result = 0
+    for power in range(g.bit_length()):
+        result ^= (f << power) * (g >> power & 1)
+    return result
+
+
+def gcd_degree(f, g):
+    while f and g:
+        f, g = max(f, g), min(f, g)
+        f ^= g << f.bit_length() - g.bit_length()
+    return (f | g).bit_length() - 1
+
+
+def shared_roots(b, e):
+    """deg gcd(R_b(x), R_e(x + 1)), where R_1 = 1, R_3 = x + 1 and R_(b + 2) = x R_b + R_(b − 2)."""
+
+    def polynomial(order, x):
+        previous = current = 1
+        for _ in range(order // 2):
+            previous, current = current, times(current, x) ^ previous
+        return current
+
+    return gcd_degree(polynomial(b, 0b10), polynomial(e, 0b11))
+
+
+def suborder(order):
+    return next(k for k in range(1, order) if pow(2, k, order) in (1, order - 1))
+
+
+def best_combination(signatures, votes, bits):
+    def total(combination):
+        turned = ((signature & combination).bit_count() % 2 for signature in signatures)
+        return sum(-vote if odd else vote for vote, odd in zip(votes, turned, strict=True))
+
+    return max(range(2**bits), key=total)
