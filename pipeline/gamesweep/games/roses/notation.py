@@ -1,0 +1,47 @@
+"""Gardens and moves as text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gamesweep.core.errors import InputError, excerpt
+from gamesweep.core.text import parse_integer, split_list
+from gamesweep.games.roses.box import Heaps
+
+MAX_COLOURS = 30
+
+_EXAMPLE = "List the heaps, as in 3,4,5."
+_THOUSANDS = re.compile(r"(?<=\d),0\d\d(?!\d)")
+
+
+def parse_heaps(position: Any) -> Heaps:
+    """The heaps of a garden, in the order given, from text or from integers."""
+    if isinstance(position, str):
+        if _THOUSANDS.search(position):
+            raise InputError(
+                f"Commas part the heaps, so {excerpt(position)} is ambiguous. "
+                "Write a thousand as 1000 or 1_000."
+            )
+        items = split_list(position)
+    elif isinstance(position, Iterable) and not isinstance(position, bytes | Mapping):
+        items = list(position)
+    else:
+        items = [position]
+    if not items:
+        raise InputError(f"The position has no heaps. {_EXAMPLE}")
+    heaps = tuple(parse_integer(item, "A heap") for item in items)
+    if min(heaps) < 0:
+        raise InputError(f"A heap cannot hold {excerpt(min(heaps))} roses. Use 0 or more.")
+    if (colours := len(heaps) - heaps.count(0)) > MAX_COLOURS:
+        raise InputError(f"The position has {colours} colours, and the limit is {MAX_COLOURS}.")
+    return heaps
+
+
+def format_heaps(heaps: Heaps) -> str:
+    return ",".join(map(str, heaps))
+
+
+def describe_move(before: Heaps, after: Heaps) -> str:
+    """A move in words. Heaps are named by their sizes."""
+    taken = [heap for heap, left in zip(before, after, strict=True) if left < heap]
+    return "take " + " and ".join(f"one from {heap}" for heap in taken)

@@ -1,0 +1,129 @@
+"""One tile on a worker: faces in, and rows, counts and faces out."""
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from gamesweep.core.sweep import Task
+from gamesweep.games.roses.box import Heaps, rank
+from gamesweep.games.roses.faces import Face
+from gamesweep.games.roses.notation import format_heaps
+from gamesweep.games.roses.plain import Convention
+from gamesweep.games.roses.slices import Slices
+from gamesweep.games.roses.tiling import Tile, face_name
+from gamesweep_kernels.roses import Words
+from gamesweep_kernels.roses.packing import find_first, list_positions
+
+_ROWS_A_BATCH = 1 << 20
+
+
+def solve_tile(tile: Tile, colours: int, convention: Convention, task: Task) -> None:
+    slices = Slices(tile.box, convention)
+    incoming = [Face(box, slices.layout) for box in tile.faces_read()]
+    outgoing = [Face(box, slices.layout) for box in tile.faces_written()]
+    for face in incoming:
+        face.decode(task.read(face_name(face.box)), convention.nim)
+        slices.expect(len(face.streams))
+
+    def fill_halo(largest: int, value: int, marks: Words) -> None:
+        for face in incoming:
+            face.fill(largest, value, marks)
+
+    census = _Census(slices, colours)
+    rows = _Rows(slices, colours, task) if task.wants_rows else None
+    while slices.largest < tile.box.high[0]:
+        counts = slices.advance(fill_halo)
+        for face in outgoing:
+            face.collect(slices.largest, slices.planes)
+        census.add_slice(counts)
+        if rows and counts:
+            rows.add_slice()
+        task.heartbeat()
+    if rows:
+        rows.flush()
+    census.report(task)
+    incoming.clear()
+    for face in outgoing:
+        task.write(face_name(face.box), face.encode(convention.nim))
+
+
+class _Census:
+    """For each slice and value, how many positions have it, and the first of them."""
+
+    def __init__(self, slices: Slices, colours: int) -> None:
+        self._slices, self._colours = slices, colours
+        self._runs = slices.layout.runs(slices.box)
+        self._entries: list[tuple[int, int, int, int]] = []
+        self._examples: dict[int, Heaps] = {}
+
+    def add_slice(self, counts: list[int]) -> None:
+        for value, count in enumerate(counts):
+            if count:
+                first = self._first(value)[: self._colours]
+                place = rank(first)
+                self._examples[place] = first
+                self._entries.append((first[0], value, count, place))
+
+    def _first(self, value: int) -> Heaps:
+        slices = self._slices
+        has_plane = value < len(slices.planes)
+        marks = slices.planes[value if has_plane else 0]
+        bit = find_first(marks, slices.layout.widths(slices.largest), self._runs, has_plane)
+        return slices.layout.position_at(slices.largest, bit)
+
+    def report(self, task: Task) -> None:
+        steps, values, counts, ranks = np.array(self._entries).T
+        quantity, values = ("nim", values) if self._slices.convention.nim else ("is_p", 1 - values)
+        task.count(
+            quantity,
+            steps,
+            values,
+            lambda place: format_heaps(self._examples[place]),
+            counts=counts,
+            ranks=ranks,
+        )
+
+
+class _Rows:
+    """Hands a tile's rows to the store in full batches, however large its slices are."""
+
+    def __init__(self, slices: Slices, colours: int, task: Task) -> None:
+        self._slices, self._colours, self._task = slices, colours, task
+        self._low, self._high = np.array(slices.box.low), np.array(slices.box.high)
+        self._next_position = self._low.copy()
+        self._values = np.empty(_ROWS_A_BATCH, np.uint8)
+        self._heaps = np.empty(len(self._low) * _ROWS_A_BATCH, np.int32)
+        self._waiting = 0
+
+    def add_slice(self) -> None:
+        slices = self._slices
+        own = Face(slices.box.with_range(0, slices.largest, slices.largest), slices.layout)
+        own.collect(slices.largest, slices.planes)
+        start, positions = 0, own.box.count()
+        while start < positions:
+            stop = min(positions, start + _ROWS_A_BATCH - self._waiting)
+            values = own.values(start, stop, slices.convention.nim)
+            self._values[self._waiting :][: len(values)] = values
+            self._waiting, start = self._waiting + len(values), stop
+            if self._waiting == _ROWS_A_BATCH:
+                self.flush()
+
+    def flush(self) -> None:
+        if not self._waiting:
+            return
+        values = self._values[: self._waiting]
+        heaps = self._heaps[: len(self._low) * len(values)].reshape(-1, len(values))
+        list_positions(self._low, self._high, self._next_position, heaps)
+        columns = {f"h{k + 1}": heaps[k] for k in range(self._colours)}
+        self._task.add_rows(columns | {"outcome": _outcomes(values), "nim": values})
+        self._waiting = 0
+
+
+def _outcomes(values: NDArray[np.uint8]) -> pa.DictionaryArray:
+    # From buffers, since the first call of `pyarrow.array` imports pandas.
+    offsets, is_n = np.arange(3, dtype=np.int32), values != 0
+    letters = pa.StringArray.from_buffers(2, pa.py_buffer(offsets), pa.py_buffer(b"PN"))
+    indices = pa.Array.from_buffers(
+        pa.int8(), len(values), [None, pa.py_buffer(is_n.view(np.int8))]
+    )
+    return pa.DictionaryArray.from_arrays(indices, letters, safe=False)

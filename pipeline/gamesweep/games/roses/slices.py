@@ -1,0 +1,83 @@
+"""The values of a box, a slice at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gamesweep.games.roses.box import Box, Heaps
+from gamesweep.games.roses.layout import Layout
+from gamesweep.games.roses.plain import Convention
+from gamesweep_kernels.roses import Words
+from gamesweep_kernels.roses.slices import PATH_COLUMNS, mark_slice
+
+# Writes the known marks of one value, for one largest heap, into a slice.
+FillHalo = Callable[[int, int, Words], None]
+
+
+class Slices:
+    """Holds one slice of a box and its halo, as a plane of marks for each value.
+
+    Outcomes need the plane of value 0 alone. Nim values take a plane each, found in turn.
+    """
+
+    def __init__(self, box: Box, convention: Convention) -> None:
+        self.box, self.convention = box, convention
+        self.layout = Layout(box.with_halo())
+        self.largest = self.layout.box.low[0] - 1
+        self._planes = [self._blank()]
+        self._spare, self._far, self._taken = self._blank(), self._blank(), self._blank()
+        self._low, self._high = np.array(box.low[1:]), np.array(box.high[1:])
+        self._path = np.zeros((len(self.layout.starts), PATH_COLUMNS), np.int64)
+
+    def _blank(self) -> Words:
+        return np.zeros(self.layout.words(self.box.high[0]), np.uint64)
+
+    def expect(self, values: int) -> None:
+        """Make room for so many values. The halo's must be announced before the first slice."""
+        self._planes += [self._blank() for _ in range(values - len(self._planes))]
+
+    @property
+    def planes(self) -> list[Words]:
+        size = self.layout.words(self.largest)
+        return [plane[:size] for plane in self._planes]
+
+    def value(self, position: Heaps) -> int:
+        """The value of a position of the current slice."""
+        word, bit = divmod(self.layout.bit_of(position), 64)
+        marked = (value for value, plane in enumerate(self._planes) if int(plane[word]) >> bit & 1)
+        return next(marked, 1)
+
+    def advance(self, fill_halo: FillHalo | None = None) -> list[int]:
+        """Go on to the next largest heap, and count the box's positions there by value."""
+        self.largest += 1
+        size = self.layout.words(self.largest)
+        if self.largest < self.box.low[0]:
+            for value, plane in enumerate(self.planes):
+                if fill_halo:
+                    fill_halo(self.largest, value, plane)
+            return []
+        positions = self.box.with_range(0, self.largest, self.largest).count()
+        if not self.convention.nim:
+            self._far[:size] = 0
+            found = self._mark(0, fill_halo)
+            return [found, positions - found]
+        taken = self._taken[:size]
+        taken.fill(0)
+        counts: list[int] = []
+        while sum(counts) < positions or len(counts) < len(self._planes):
+            value = len(counts)
+            self.expect(value + 1)
+            self._far[:size] = taken
+            counts.append(self._mark(value, fill_halo))
+            taken |= self._planes[value][:size]
+        return counts
+
+    def _mark(self, value: int, fill_halo: FillHalo | None) -> int:
+        if self.convention.misere and self.largest == value == 0:
+            self._far[0] = 1
+        marks, before = self._spare, self._planes[value]
+        self._planes[value], self._spare = marks, before
+        if fill_halo:
+            fill_halo(self.largest, value, marks[: self.layout.words(self.largest)])
+        ranges = (self.largest, self._low, self._high, self.layout.starts)
+        return mark_slice(marks, before, self._far, *ranges, self._path)

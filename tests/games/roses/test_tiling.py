@@ -1,0 +1,129 @@
+"""Tiles on tiny grids, so that every kind of face and edge occurs among few positions."""
+
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamesweep.games.roses import sweeping, tiling
+from gamesweep.games.roses.box import Box, rank
+from gamesweep.games.roses.plain import Convention
+from gamesweep.games.roses.sweeping import RosesSweep
+from gamesweep.games.roses.tiling import Bands, Grid
+from tests.reference.roses import naive_positions, naive_value
+
+
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(2, 6)), min_size=1, max_size=5))
+def test_a_box_counts_and_lists_its_positions(ranges):
+    box = Box.between(*zip(*ranges, strict=True))
+    inside = [
+        heaps
+        for heaps in naive_positions(len(ranges), 6)
+        if all(low <= heap <= high for heap, (low, high) in zip(heaps, ranges, strict=True))
+    ]
+    assert box.is_empty == (not inside)
+    if inside:
+        assert box.count() == len(inside)
+        assert list(box.positions()) == inside
+
+
+def test_ranks_follow_lexicographic_order():
+    positions = naive_positions(4, 6)
+    assert [rank(heaps) for heaps in positions] == list(range(len(positions)))
+
+
+class Recorder:
+    """A task that keeps what a shard gives it."""
+
+    wants_rows = True
+
+    def __init__(self, colours, nim):
+        self.rows, self.state, self.counts, self.examples = [], {}, Counter(), {}
+        self._colours, self._nim = colours, nim
+
+    def add_rows(self, columns):
+        heaps = zip(*(columns[f"h{k + 1}"].tolist() for k in range(self._colours)), strict=True)
+        is_n = [letter == "N" for letter in columns["outcome"].to_pylist()]
+        assert is_n == (columns["nim"] > 0).tolist()
+        self.rows += zip(heaps, columns["nim"].tolist(), strict=True)
+
+    def count(self, quantity, steps, values, example, *, counts, ranks):
+        for step, value, count, place in zip(steps, values, counts, ranks.tolist(), strict=True):
+            key = (step, value if quantity == "nim" else 1 - value)
+            self.counts[key] += count
+            self.examples.setdefault(key, []).append((place, example(place)))
+
+    def read(self, name):
+        return self.state[name]
+
+    def write(self, name, state):
+        assert self.state.setdefault(name, bytes(state)) == bytes(state)
+
+    def heartbeat(self):
+        pass
+
+
+def run_tiles(sweep, task, cuts):
+    (stage,) = sweep.stages(SimpleNamespace(cuts=lambda line: cuts))
+    return sum(sweep.compute(shard.span, task) for shard in stage.shards)
+
+
+def assert_tiles_follow_the_definition(max_heap, bands, cuts, convention):
+    colours = len(bands) + 2
+    sweep = RosesSweep(colours, max_heap, convention)
+    sweep._grid._bands = bands
+    task = Recorder(colours, convention.nim)
+    expected = [(p, naive_value(p, *convention)) for p in naive_positions(colours, max_heap)]
+
+    assert run_tiles(sweep, task, cuts) == len(expected)
+    assert sorted(task.rows) == expected
+    assert task.counts == Counter((heaps[0], value) for heaps, value in expected)
+    first = {(heaps[0], value): ",".join(map(str, heaps)) for heaps, value in expected[::-1]}
+    assert {key: min(found)[1] for key, found in task.examples.items()} == first
+    # Other cuts must give the same bytes wherever they give the same name.
+    run_tiles(sweep, task, [cut + 1 for cut in cuts[:1]] + cuts)
+
+
+@given(
+    st.integers(0, 7),
+    st.lists(st.builds(Bands, st.integers(1, 5), st.integers(2, 4)), max_size=4),
+    st.lists(st.integers(1, 9), max_size=2),
+    st.builds(Convention, st.booleans(), st.booleans()),
+)
+def test_tiles_follow_the_definition(monkeypatch, max_heap, bands, cuts, convention):
+    monkeypatch.setattr("gamesweep.games.roses.shard._ROWS_A_BATCH", 50)
+    assert_tiles_follow_the_definition(max_heap, bands, cuts, convention)
+
+
+@pytest.mark.parametrize("bands", [[], [Bands(30, 17)]])
+@pytest.mark.parametrize("convention", [Convention(misere=True), Convention(nim=True)])
+def test_faces_with_rows_of_several_words(bands, convention):
+    assert_tiles_follow_the_definition(67, bands, [20, 64, 66], convention)
+
+
+@pytest.mark.parametrize(
+    ("colours", "max_heap"), [(1, 9), (2, 9000), (3, 3000), (5, 700), (6, 260), (8, 50), (30, 8)]
+)
+def test_real_plans_cover_every_position_and_read_only_what_was_written(colours, max_heap):
+    sweep = sweeping.sweep(colours=colours, max_heap=max_heap)
+    (stage,) = sweep.stages(SimpleNamespace(cuts=lambda line: []))
+    unread = set()
+    for shard in stage.shards:
+        assert unread >= set(shard.reads)
+        unread = unread - set(shard.reads) | set(shard.writes)
+    assert unread == stage.keeps
+    positions = sum(sweep.estimate(shard.span).items for shard in stage.shards)
+    assert positions == rank((max_heap,) * colours) + 1
+
+
+def test_stored_tables_keep_their_grid():
+    def grid(colours, nim=False):
+        return [(bands.first_cut, bands.width) for bands in Grid(colours, nim)._bands]
+
+    assert grid(3) == [(512, 512)]
+    assert grid(6) == [(8, 8), (128, 16), (224, 16), (1600, 16)]
+    assert grid(6, nim=True) == [(8, 8), (80, 16), (112, 16), (400, 16)]
+    assert grid(8) == [(8, 8), (32, 8), (24, 8), (24, 8), (32, 8), (64, 8)]
+    assert tiling.face_name(Box((7, 3, 0), (7, 5, 5))) == "7-7_3-5_0-5"
