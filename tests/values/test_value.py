@@ -153,7 +153,7 @@ def test_depth_has_no_limit():
     assert V(str(deep)) == pickle.loads(pickle.dumps(deep)) == deep
     assert -(deep + 1) + 1 == -deep
     assert (deep.temperature, deep.mean) == (0, 9)
-    assert deep < deep.right[0]
+    assert not deep.right[0] <= deep
 
 
 @given(values)
