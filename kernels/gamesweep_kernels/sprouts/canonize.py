@@ -8,7 +8,7 @@ unlike choices tie, a land can get two names: that costs time, and never a wrong
 
 import numpy as np
 
-from gamesweep_kernels.jit import helper, inline
+from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.hashing import ODD, Hash, digest, mix
 from gamesweep_kernels.sprouts.layout import (
     COLOUR_MARK,
@@ -23,6 +23,8 @@ from gamesweep_kernels.sprouts.layout import (
     Region,
     Work,
     signed,
+    size,
+    span,
 )
 from gamesweep_kernels.sprouts.symmetry import AHEAD, BEHIND
 
@@ -54,8 +56,8 @@ def _place_corners(work: Work) -> None:
     child = work.child
     for number in range(child.n_regions):
         region = child.regions[number]
-        for boundary in range(region.start, region.stop):
-            for index in range(child.boundaries[boundary].start, child.boundaries[boundary].stop):
+        for boundary in span(region):
+            for index in span(child.boundaries[boundary]):
                 corner = child.corners[index]
                 corner.region, corner.boundary = number, boundary
                 work.spots[corner.spot].corner = index
@@ -63,14 +65,14 @@ def _place_corners(work: Work) -> None:
 
 @inline
 def _shape_region(work: Work, region: Region) -> None:
-    shape, size = np.uint64(region.zeros), 0
-    for index in range(region.start, region.stop):
+    shape, n_corners = np.uint64(region.zeros), 0
+    for index in span(region):
         boundary = work.child.boundaries[index]
         _shape_boundary(work, boundary)
         shape += boundary.shape
-        size += boundary.stop - boundary.start
+        n_corners += size(boundary)
     region.shape = mix(shape)
-    region.rank = np.uint64(size) << _RANK_BITS | region.shape >> _RANK_NOISE
+    region.rank = np.uint64(n_corners) << _RANK_BITS | region.shape >> _RANK_NOISE
     region.queued = False
 
 
@@ -78,8 +80,8 @@ def _shape_region(work: Work, region: Region) -> None:
 def _shape_boundary(work: Work, boundary: Boundary) -> None:
     """Pair the corners. Taken in ascending order, each finds its twin in its spot's `corner`."""
     corners = work.child.corners
-    length, shape = signed(boundary.stop - boundary.start), np.uint64(0)
-    for index in range(boundary.start, boundary.stop):
+    length, shape = size(boundary), np.uint64(0)
+    for index in span(boundary):
         corner = corners[index]
         spot = work.spots[corner.spot]
         twin = signed(spot.corner)
@@ -99,7 +101,7 @@ def _key_corners(child: Drawing, boundary: Boundary) -> None:
     corners = child.corners
     previous = corners[boundary.stop - 1]
     surroundings = boundary.shape + child.regions[previous.region].shape
-    for index in range(boundary.start, boundary.stop):
+    for index in span(boundary):
         corner = corners[index]
         following = corners[index + 1 if index + 1 < boundary.stop else signed(boundary.start)]
         corner.key = mix(surroundings + corner.look * ODD + previous.look + following.look)
@@ -133,13 +135,13 @@ def _write_land(work: Work, first_region: int, at: int) -> int:
         way = _arrange(work, region)
         work.text[at] = region.zeros
         at += 1
-        for place in range(region.stop - region.start):
+        for place in range(size(region)):
             at, shared = _write_boundary(work, work.child.boundaries[work.order[place]], way, at)
             lives -= shared
         work.text[at] = END_REGION
         at += 1
     work.text[at - 1] = END_LAND
-    land.stop, land.lives, land.digest = at, lives, digest(work.text, signed(land.start), at)
+    land.stop, land.lives, land.digest = at, lives, digest(work.text, land.start, at)
     work.n_lands += 1
     return at
 
@@ -157,12 +159,12 @@ def _arrange(work: Work, region: Region) -> int:
     """Choose the way to read a region, and sort its boundaries into `work.order`."""
     boundaries = work.child.boundaries
     ahead = behind = np.uint64(0)
-    for index in range(region.start, region.stop):
+    for index in span(region):
         _choose_rotations(work.child, boundaries[index])
         ahead += boundaries[index].rank[AHEAD]
         behind += boundaries[index].rank[BEHIND]
     way = AHEAD if ahead >= behind else BEHIND
-    for index in range(region.start, region.stop):
+    for index in span(region):
         place = index - signed(region.start)
         while place and boundaries[work.order[place - 1]].rank[way] < boundaries[index].rank[way]:
             work.order[place] = work.order[place - 1]
@@ -204,7 +206,7 @@ def _choose_rotations(child: Drawing, boundary: Boundary) -> None:
 def _write_boundary(work: Work, boundary: Boundary, way: int, at: int) -> tuple[int, int]:
     """Returns where the text stops, and how many new letters lead to another region."""
     corners = work.child.corners
-    start, length = signed(boundary.start), signed(boundary.stop - boundary.start)
+    start, length = signed(boundary.start), size(boundary)
     offset, step = boundary.first[way] - start, 1 if way == AHEAD else length - 1
     shared = 0
     for _ in range(length):

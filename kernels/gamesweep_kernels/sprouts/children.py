@@ -4,11 +4,20 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from gamesweep_kernels.jit import helper, inline, kernel
+from gamesweep_kernels.jit import kernel
 from gamesweep_kernels.sprouts.canonize import canonize
+from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.hashing import Hash, copy_bytes, same_bytes
 from gamesweep_kernels.sprouts.joins import count_moves, list_joins
-from gamesweep_kernels.sprouts.layout import MAX_TEXT, TEXT_TYPE, WORK_TYPE, Text, Work, signed
+from gamesweep_kernels.sprouts.layout import (
+    MAX_TEXT,
+    TEXT_TYPE,
+    WORK_TYPE,
+    Text,
+    Work,
+    signed,
+    size,
+)
 from gamesweep_kernels.sprouts.moves import play
 from gamesweep_kernels.sprouts.reading import read_position
 from gamesweep_kernels.sprouts.simplify import copy_regions
@@ -32,8 +41,8 @@ def write_position(work: Work, target: Text, at: int) -> int:
         work.order[place] = index
     for place in range(work.n_lands):
         land = work.lands[work.order[place]]
-        length = signed(land.stop - land.start)
-        copy_bytes(work.text, signed(land.start), target, at, length)
+        length = size(land)
+        copy_bytes(work.text, land.start, target, at, length)
         at += length
     return at
 

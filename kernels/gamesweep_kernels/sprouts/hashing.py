@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from gamesweep_kernels.jit import inline
+from gamesweep_kernels.sprouts.compact import inline
 from gamesweep_kernels.sprouts.layout import MAX_TEXT, Text
 
 Hash: TypeAlias = Any  # uint64. Mixed with a signed integer it would turn into a float.
@@ -35,7 +35,7 @@ def digest(text: Text, start: int, stop: int) -> Hash:
     """Hash a text of at most MAX_TEXT bytes. Equal digests suggest equal texts, and no more."""
     total = np.uint64(0)
     for offset in range(stop - start):
-        total += _WEIGHTS[offset] * np.uint64(text[np.uint64(start + offset)])
+        total += _WEIGHTS[offset] * np.uint64(text[start + offset])
     return mix(total)
 
 
@@ -43,11 +43,11 @@ def digest(text: Text, start: int, stop: int) -> Hash:
 def same_bytes(text: Text, start: int, other: Text, other_start: int, length: int) -> bool:
     difference = 0
     for offset in range(length):
-        difference |= text[np.uint64(start + offset)] ^ other[np.uint64(other_start + offset)]
+        difference |= text[start + offset] ^ other[other_start + offset]
     return difference == 0
 
 
 @inline
 def copy_bytes(text: Text, start: int, target: Text, target_start: int, length: int) -> None:
     for offset in range(length):
-        target[np.uint64(target_start + offset)] = text[np.uint64(start + offset)]
+        target[target_start + offset] = text[start + offset]

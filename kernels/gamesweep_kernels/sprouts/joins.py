@@ -1,6 +1,6 @@
 """The lines that can be drawn in the parent, bar those that a symmetry makes repeats."""
 
-from gamesweep_kernels.jit import helper, inline
+from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.layout import (
     FIRST_ZERO,
     MAX_SHARES,
@@ -9,6 +9,8 @@ from gamesweep_kernels.sprouts.layout import (
     Region,
     Work,
     signed,
+    size,
+    span,
 )
 from gamesweep_kernels.sprouts.symmetry import (
     find_symmetries,
@@ -45,7 +47,7 @@ def list_joins(work: Work, usable: int, loops: bool) -> int:
 def _list_region(work: Work, index: int, mirrored: bool) -> None:
     parent = work.parent
     region = parent.regions[index]
-    for first in range(region.start, region.stop):
+    for first in span(region):
         boundary = parent.boundaries[first]
         if boundary.copies:
             _list_cuts(work, index, first, mirrored)
@@ -74,7 +76,7 @@ def _list_fusions(
 def _list_cuts(work: Work, region: int, cut: int, mirrored: bool) -> None:
     parent = work.parent
     boundary = parent.boundaries[cut]
-    length = signed(boundary.stop - boundary.start)
+    length = size(boundary)
     shares = _count_shares(work, parent.regions[region], cut)
     for i in range(signed(boundary.period)):
         for j in range(i, length):
@@ -94,7 +96,7 @@ def _one_dies(work: Work, x: int, y: int) -> bool:
 @inline
 def _count_shares(work: Work, region: Region, cut: int) -> int:
     shares = 1 + signed(region.zeros) - (cut == FIRST_ZERO)
-    for index in range(region.start, region.stop):
+    for index in span(region):
         others = signed(work.parent.boundaries[index].copies) - (index == cut)
         shares = min(shares * (others + 1), 2 * MAX_SHARES)
     return shares

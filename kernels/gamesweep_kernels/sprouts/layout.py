@@ -23,6 +23,8 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from gamesweep_kernels.sprouts.compact import inline
+
 ONE, TWO, FIRST_LETTER = 1, 2, 3
 COLOUR_MARK, END_BOUNDARY, END_REGION, END_LAND = 250, 253, 254, 255
 WHITE, BLUE, RED = 0, 1, 2
@@ -39,6 +41,7 @@ MAX_SHARES = 1 << 30  # A join with more ways than this reports this many, and c
 FIRST_ZERO, SECOND_ZERO, ZERO_MODELS = 0, 1, 2
 NEW_SPOT = 2
 FIRST_SPOT = 3
+NO_SPOT = 255
 
 # Numba records, whose fields are those of the dtypes below.
 Boundary: TypeAlias = Any
@@ -49,9 +52,20 @@ Region: TypeAlias = Any
 Work: TypeAlias = Any
 Text: TypeAlias = NDArray[np.uint8]
 
-# Fields are unsigned, which spares each index a test for being negative. Numba's `int` leaves them
-# so, and a variable that holds both kinds would become a float.
+# Numba's `int` leaves an unsigned field unsigned, and a variable that held both kinds, or a
+# comparison between them, would go through floats.
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]
+
+
+@inline
+def span(part: Any) -> range:
+    """The indices that a record with a `start` and a `stop` covers."""
+    return range(signed(part.start), signed(part.stop))
+
+
+@inline
+def size(part: Any) -> int:
+    return signed(part.stop) - signed(part.start)
 
 
 def record(*fields: tuple[Any, ...]) -> np.dtype[np.void]:
@@ -115,6 +129,7 @@ WORK = record(
     ("spots", SPOT, 256),
     ("spot_of", np.uint8, 256),  # While reading: the spot of each letter, or 0.
     ("serial", np.int64),  # Of the region being drawn.
+    ("last_spot", np.uint8),  # On the boundary being drawn.
     ("n_letters", np.int64),  # While writing a land: the letters named,
     ("n_queued", np.int64),  # the regions found,
     ("queue", np.uint16, MAX_CORNERS),

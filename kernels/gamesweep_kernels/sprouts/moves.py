@@ -8,7 +8,7 @@ A line from corner x to corner y gets a new spot z. With U and V for runs of cor
 Dead spots and doubled corners vanish as they are drawn, so these two rules cover loops too.
 """
 
-from gamesweep_kernels.jit import helper, inline
+from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.layout import (
     FIRST_ZERO,
     NEW_SPOT,
@@ -17,6 +17,7 @@ from gamesweep_kernels.sprouts.layout import (
     Region,
     Work,
     signed,
+    span,
 )
 from gamesweep_kernels.sprouts.simplify import (
     add_corners,
@@ -38,7 +39,7 @@ def play(work: Work, index: int, share: int, colour: int) -> None:
     work.spots[NEW_SPOT].lives, work.spots[NEW_SPOT].colour = 1, colour
     work.spots[x.spot].lives -= 1
     work.spots[y.spot].lives -= 1
-    copy_regions(work, signed(join.region))
+    copy_regions(work, join.region)
     if x.boundary == y.boundary:
         _cut(work, join, share)
     else:
@@ -52,7 +53,7 @@ def _fuse(work: Work, join: Join) -> None:
     parent = work.parent
     region = parent.regions[join.region]
     zeros = signed(region.zeros)
-    for index in range(region.start, region.stop):
+    for index in span(region):
         parent.boundaries[index].side = _INSIDE
     for end in (signed(join.x), signed(join.y)):
         parent.boundaries[parent.corners[end].boundary].side = _NEITHER
@@ -78,7 +79,7 @@ def _cut(work: Work, join: Join, share: int) -> None:
 def _deal(work: Work, region: Region, cut: int, share: int) -> None:
     """Each digit of `share`, in mixed radix, says how many of a run of equals go inside."""
     inside = 0
-    for index in range(region.start, region.stop):
+    for index in span(region):
         boundary = work.parent.boundaries[index]
         if boundary.copies:
             radix = signed(boundary.copies) + (index != cut)
@@ -104,7 +105,7 @@ def _walk(work: Work, first: int, last: int, wraps: bool) -> None:
 @helper
 def _finish_side(work: Work, region: Region, side: int, zeros: int) -> None:
     close_boundary(work)
-    for index in range(region.start, region.stop):
+    for index in span(region):
         if work.parent.boundaries[index].side == side:
             copy_boundary(work, work.parent.boundaries[index])
     close_region(work, zeros)

@@ -1,8 +1,6 @@
 """From text to the parent drawing."""
 
-import numpy as np
-
-from gamesweep_kernels.jit import helper, inline
+from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.layout import (
     COLOUR_MARK,
     END_BOUNDARY,
@@ -98,6 +96,6 @@ def _add_corner(work: Work, token: int, colour: int, n_spots: int) -> int:
 def end_of_land(text: Text, start: int) -> int:
     """Where the land that begins at text[start] stops."""
     at = start
-    while text[np.uint64(at)] != END_LAND:
+    while text[at] != END_LAND:
         at += 1
     return at + 1

@@ -10,8 +10,8 @@ Each step keeps the whole game tree, so all hold in misère and partizan play to
 A letter left with one corner is then a `2`, with no more ado.
 """
 
-from gamesweep_kernels.jit import helper, inline
-from gamesweep_kernels.sprouts.layout import ONE, TWO, Boundary, Region, Work, signed
+from gamesweep_kernels.sprouts.compact import helper, inline
+from gamesweep_kernels.sprouts.layout import NO_SPOT, Boundary, Region, Work, signed, span
 
 
 @inline
@@ -19,18 +19,17 @@ def clear_child(work: Work) -> None:
     child = work.child
     child.n_corners = child.n_boundaries = child.n_regions = 0
     child.regions[0].start = child.boundaries[0].start = 0
+    work.last_spot = NO_SPOT
 
 
 @inline
 def add_spot(work: Work, spot: int) -> None:
     """Add a corner to the open boundary."""
     child = work.child
-    count, lives = child.n_corners, work.spots[spot].lives
-    child.corners[count].spot, child.corners[count].token = spot, ONE if lives == 2 else TWO
-    folds = count > child.boundaries[child.n_boundaries].start and (
-        child.corners[count - 1].spot == spot
-    )
-    child.n_corners = count + (lives > 0 and not folds)
+    lives, corner = work.spots[spot].lives, child.corners[child.n_corners]
+    corner.spot, corner.token = spot, 3 - lives
+    child.n_corners += (lives > 0) & (spot != work.last_spot)
+    work.last_spot = spot if lives else work.last_spot
 
 
 @inline
@@ -47,8 +46,8 @@ def close_boundary(work: Work) -> None:
     start, stop = signed(boundary.start), child.n_corners
     if stop == start:
         return
-    if stop - start > 1 and child.corners[start].spot == child.corners[stop - 1].spot:
-        stop -= 1
+    stop -= (stop - start > 1) & (child.corners[start].spot == work.last_spot)
+    work.last_spot = NO_SPOT
     child.n_boundaries += 1
     child.n_corners = boundary.stop = child.boundaries[child.n_boundaries].start = stop
 
@@ -96,7 +95,7 @@ def _count_lives(work: Work, first: int) -> int:
 @inline
 def _gather(work: Work, region: Region, first: int) -> None:
     child = work.child
-    serial, stop = _next_serial(work), signed(first)
+    serial, stop = _next_serial(work), first
     for index in range(first, child.n_corners):
         number = child.corners[index].spot
         child.corners[stop].spot, child.corners[stop].token = number, child.corners[index].token
@@ -115,6 +114,6 @@ def copy_regions(work: Work, but: int) -> None:
     for index in range(parent.n_regions):
         if index != but:
             region = parent.regions[index]
-            for boundary in range(region.start, region.stop):
+            for boundary in span(region):
                 copy_boundary(work, parent.boundaries[boundary])
-            close_region(work, signed(region.zeros))
+            close_region(work, region.zeros)

@@ -3,8 +3,16 @@
 Each one is found by exact comparison and fixes the rest of the position. Missing one costs time.
 """
 
-from gamesweep_kernels.jit import helper, inline
-from gamesweep_kernels.sprouts.layout import MAX_CORNERS, Boundary, Drawing, Region, Work, signed
+from gamesweep_kernels.sprouts.compact import helper, inline
+from gamesweep_kernels.sprouts.layout import (
+    MAX_CORNERS,
+    Boundary,
+    Drawing,
+    Region,
+    Work,
+    size,
+    span,
+)
 
 AHEAD, BEHIND = 0, 1
 
@@ -15,7 +23,7 @@ def find_symmetries(work: Work, region: Region) -> bool:
     parent = work.parent
     mirrored = True
     leader = parent.boundaries[region.start]
-    for index in range(region.start, region.stop):
+    for index in span(region):
         boundary = parent.boundaries[index]
         _describe_corners(work, boundary)
         boundary.period = 1 if _is_lens(work, boundary) else _period(parent, boundary)
@@ -31,8 +39,8 @@ def find_symmetries(work: Work, region: Region) -> bool:
 def _describe_corners(work: Work, boundary: Boundary) -> None:
     """A letter that leads out of the boundary looks like no other corner."""
     corners = work.parent.corners
-    length = boundary.stop - boundary.start
-    for index in range(boundary.start, boundary.stop):
+    length = size(boundary)
+    for index in span(boundary):
         corner = corners[index]
         spot = work.spots[corner.spot]
         if corners[corner.twin].boundary == corner.boundary:
@@ -48,21 +56,21 @@ def _describe_corners(work: Work, boundary: Boundary) -> None:
 def _is_lens(work: Work, boundary: Boundary) -> bool:
     """Whether it is `AB`, with `AB` for its other side too. Then A and B can change places."""
     parent = work.parent
-    if boundary.stop - boundary.start != 2:
+    if size(boundary) != 2:
         return False
     a, b = parent.corners[boundary.start], parent.corners[boundary.start + 1]
     behind = parent.corners[a.twin].boundary
     return bool(
         behind != a.boundary
         and behind == parent.corners[b.twin].boundary
-        and parent.boundaries[behind].stop - parent.boundaries[behind].start == 2
+        and size(parent.boundaries[behind]) == 2
         and work.spots[a.spot].colour == work.spots[b.spot].colour
     )
 
 
 @inline
 def _period(parent: Drawing, boundary: Boundary) -> int:
-    length = signed(boundary.stop - boundary.start)
+    length = size(boundary)
     for turn in range(1, length // 2 + 1):
         if _matches(parent, boundary, boundary, turn):
             return turn
@@ -72,8 +80,8 @@ def _period(parent: Drawing, boundary: Boundary) -> int:
 @inline
 def _matches(parent: Drawing, boundary: Boundary, other: Boundary, turn: int) -> bool:
     """Whether `other`, turned by so many corners, looks like `boundary`."""
-    length = signed(boundary.stop - boundary.start)
-    if length != other.stop - other.start:
+    length = size(boundary)
+    if length != size(other):
         return False
     for offset in range(length):
         corner = parent.corners[boundary.start + offset]
@@ -85,7 +93,7 @@ def _matches(parent: Drawing, boundary: Boundary, other: Boundary, turn: int) ->
 
 @inline
 def _find_axis(parent: Drawing, boundary: Boundary) -> bool:
-    length = signed(boundary.stop - boundary.start)
+    length = size(boundary)
     for axis in range(length):
         for offset in range(length):
             corner = parent.corners[boundary.start + offset]
@@ -107,7 +115,7 @@ def mirror_fuses_first(first: Boundary, i: int, second: Boundary, j: int) -> boo
 @inline
 def mirror_cuts_first(boundary: Boundary, i: int, j: int) -> bool:
     """Whether the mirror image of a line between offsets i ≤ j of one boundary is earlier."""
-    length = signed(boundary.stop - boundary.start)
+    length = size(boundary)
     a, b = (boundary.axis - i) % length, (boundary.axis - j) % length
     low = min(a, b) % boundary.period
     return bool((low, low + abs(a - b)) < (i, j))
