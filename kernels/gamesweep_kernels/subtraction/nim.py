@@ -13,22 +13,23 @@ import functools
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import typeof, void
+from numba import int64, typeof
 from numpy.typing import NDArray
 
+from gamesweep_kernels import simd
 from gamesweep_kernels.bits import leading_zeros, trailing_zeros
 from gamesweep_kernels.jit import Kernel, inline, kernel
-from gamesweep_kernels.subtraction import simd
-from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks, without_lowest
+from gamesweep_kernels.subtraction.arrays import MASKS, Counts, Masks, without_lowest
 from gamesweep_kernels.subtraction.outcomes import outcome_periods
 
 Words = NDArray[Any]
 
-_BLOCK = 32  # Heaps between checks for a period.
+_BLOCK = 64  # Heaps between checks for a period.
 _DEPTH = 64  # Rows of `window` before the block: no move reaches further.
 _NEAR = 8  # Moves up to this are applied in registers, and longer ones to as many heaps at once.
-_COMPARED = 32  # Heaps in one comparison. Each history starts with as many zeros.
-_FIRST_SEARCH = 256  # Most periods equal the outcome period. Multiples wait for this many heaps.
+_GLANCE = 32  # Heaps compared after each block, to see whether a lane may be finished.
+_COMPARED = 64  # Heaps compared at once in a proof. Each history starts with as many zeros.
+_FIRST_SEARCH = 384  # Most periods equal the outcome period. Multiples wait for this many heaps.
 
 # The bits of a lane, and the heaps of its history. A set that outgrows either goes on to the next.
 _PASSES = ((16, 1 << 13), (32, 1 << 16), (64, 1 << 24))
@@ -39,6 +40,9 @@ class NimPeriods(NamedTuple):
     preperiod: Counts
     max_nim: Counts
     outcome_period: Counts
+
+
+_FOUND = typeof(NimPeriods(*np.empty((4, 0), np.int32)))
 
 
 class _Lanes(NamedTuple):
@@ -60,11 +64,11 @@ class _Lanes(NamedTuple):
 
 def _new_lanes(bits: int, heaps: int) -> _Lanes:
     lanes, word = simd.REGISTER_BITS // bits, np.dtype(f"uint{bits}")
-    # An odd number of cache lines apart, so that the histories do not evict each other.
-    stride = _COMPARED + heaps + 2 * _BLOCK
+    # Far from a power of two, so that the histories do not evict each other from the cache.
+    stride = _COMPARED + heaps + _GLANCE
     rows = (_DEPTH + _BLOCK, _DEPTH, _NEAR, 1, 1, stride)
     words = [simd.aligned_empty(count * lanes, word) for count in rows]
-    state = _Lanes(*words, *np.zeros((6, lanes), np.int64))  # type: ignore[call-arg]
+    state = _Lanes(*words, *np.zeros((6, lanes), np.int64))
     state.kept[:] = 0
     state.history.reshape(lanes, stride)[:, :_COMPARED] = 0
     state.start[:] = state.end[:] = np.arange(lanes) * stride + _COMPARED
@@ -87,7 +91,7 @@ def _find_period(history: Words, start: int, end: int, step: int, reach: int) ->
         while not differences:  # At worst, the zeros before heap 0 differ.
             agreed -= _COMPARED
             differences = _differences(history, agreed, period)
-        agreed -= leading_zeros(differences) - (64 - _COMPARED)
+        agreed -= leading_zeros(differences)
         if end - agreed >= reach:
             return period, agreed - period - start
         period += step
@@ -96,10 +100,9 @@ def _find_period(history: Words, start: int, end: int, step: int, reach: int) ->
 
 @functools.cache
 def nim_kernel(bits: int) -> Kernel[..., None]:
-    """The kernel for lanes of 16, 32 or 64 bits, which hold nim values up to 14, 30 or 63."""
+    """The kernel for lanes of 16, 32 or 64 bits, which hold nim values up to 15, 31 or 63."""
     lanes = simd.REGISTER_BITS // bits
     group = _NEAR * lanes
-    too_large = 1 << (bits - 1) if bits < 64 else 0
 
     @inline
     def begin_block(state: _Lanes, reach: int) -> None:
@@ -117,13 +120,15 @@ def nim_kernel(bits: int) -> Kernel[..., None]:
                 simd.store(state.has_move, (first + bit) * lanes, ~((moves >> bit & 1) - 1))
 
     @inline
-    def fill_block(state: _Lanes) -> None:
+    def fill_block(state: _Lanes) -> Any:
+        """Find the next block of values. Returns a bitmask of the lanes where one did not fit."""
         far_moves = 0
         for lane in range(lanes):
             far_moves |= state.mask[lane] >> _NEAR << _NEAR
         has_near_move = simd.load(state.has_move, 0, group)
         pending = simd.load(state.pending, 0, group)
         used = simd.load(state.used, 0, lanes)
+        least = simd.full_like(used, 1)
         for row in range(_DEPTH, _DEPTH + _BLOCK, _NEAR):
             # Longest first: those need not wait for the heaps just before.
             far = simd.full_like(pending, 0)
@@ -138,51 +143,48 @@ def nim_kernel(bits: int) -> Kernel[..., None]:
                 options = simd.lanes_from(pending, 0, lanes)
                 value = (options + 1) & ~options
                 simd.store(state.window, (row + ahead) * lanes, value)
-                used |= value
+                used, least = used | value, simd.minimum(least, value)
                 pending = simd.lanes_from(pending, lanes, group)
                 pending |= simd.tile(value, _NEAR) & has_near_move
         simd.store(state.pending, 0, pending)
         simd.store(state.used, 0, used)
+        return simd.bitmask(least == 0)
 
     @inline
-    def record_block(state: _Lanes, busy: Any) -> Any:
-        """Extend the histories. Returns a bitmask of the busy lanes that may be finished."""
+    def record_block(state: _Lanes) -> Any:
+        """Extend the histories. Returns a bitmask of the lanes that may be finished."""
         for first in range(0, _BLOCK, lanes):
             simd.transpose(state.window, (_DEPTH + first) * lanes, state.history, state.end, first)
         ends = simd.load(state.end, 0, lanes)
         ends = simd.where(simd.load(state.mask, 0, lanes) != 0, ends + _BLOCK, ends)
         simd.store(state.end, 0, ends)
         ready = ~simd.bitmask(ends < simd.load(state.search_at, 0, lanes))
-        ready |= simd.bitmask(simd.load(state.used, 0, lanes) & too_large != 0)
         for lane in range(lanes):
             end = state.end[lane]
-            period = min(state.outcome_period[lane], end - state.start[lane])
-            ready |= np.uint64(_differences(state.history, end, period) == 0) << np.uint64(lane)
-        return ready & busy
+            earlier = max(end - state.outcome_period[lane], state.start[lane])
+            recent = simd.load(state.history, end - _GLANCE, _GLANCE)
+            differ = simd.bitmask(recent != simd.load(state.history, earlier - _GLANCE, _GLANCE))
+            ready |= np.uint64(differ == 0) << np.uint64(lane)
+        return ready
 
     @inline
-    def settle(state: _Lanes, lane: int, reach: int, limit: int, found: NimPeriods) -> bool:
+    def settle(state: _Lanes, lane: Any, reach: int, limit: int, found: NimPeriods) -> bool:
         """Write a lane's result if it has one. Returns whether the lane is free."""
-        member, start, end = np.uint64(state.member[lane]), state.start[lane], state.end[lane]
-        used, period, preperiod = state.used[lane], 0, 0
-        if not used & too_large:
-            step = state.outcome_period[lane]
-            period, preperiod = _find_period(state.history, start, end, step, reach)
-            if not period and end - start < limit:
-                state.search_at[lane] = start + min((end - start) * 5 // 4, limit)
-                return False
+        start, end, step = state.start[lane], state.end[lane], state.outcome_period[lane]
+        period, preperiod = _find_period(state.history, start, end, step, reach)
+        if not period and end - start < limit:
+            state.search_at[lane] = start + min((end - start) * 3 // 2, limit)
+            return False
+        member = np.uint64(state.member[lane])
         found.period[member], found.preperiod[member] = period, preperiod
-        found.max_nim[member] = 63 - leading_zeros(np.uint64(used))
+        found.max_nim[member] = 63 - leading_zeros(np.uint64(state.used[lane]))
         return True
 
-    counts = np.empty(0, np.int32)
-    found_type = typeof(NimPeriods(counts, counts, counts, counts))
-
-    @kernel(void(MASKS, found_type, typeof(_new_lanes(bits, 0)), typeof(0), typeof(0)))
+    @kernel((MASKS, _FOUND, typeof(_new_lanes(bits, 0)), int64, int64))
     def solve(masks: Masks, found: NimPeriods, state: _Lanes, reach: int, limit: int) -> None:
         """Given `found.outcome_period`, fill in the rest. No move exceeds `reach`.
 
-        The period is 0 for a set that outgrows its lane, or needs more than `limit` heaps.
+        The period is left 0 for a set that outgrows its lane, or needs more than `limit` heaps.
         """
         taken, busy, free = 0, np.uint64(0), np.uint64((1 << lanes) - 1)
         while True:
@@ -199,8 +201,8 @@ def nim_kernel(bits: int) -> Kernel[..., None]:
             if not busy:
                 return
             begin_block(state, reach)
-            fill_block(state)
-            ready = record_block(state, busy)
+            free = fill_block(state) & busy
+            ready = record_block(state) & busy & ~free
             while ready:
                 lane = np.uint64(trailing_zeros(ready))
                 ready = without_lowest(ready)
@@ -214,9 +216,10 @@ def _solve(masks: Masks, outcome_period: Counts, passes: tuple[tuple[int, int], 
     if not passes:
         raise OverflowError(f"The set with mask {masks[0]} is too slow to repeat.")
     (bits, heaps), reach = passes[0], int(masks.max(initial=0)).bit_length()
-    found = NimPeriods(*np.empty((3, len(masks)), np.int32), outcome_period)  # type: ignore[call-arg]
+    period, preperiod, max_nim = np.zeros((3, len(masks)), np.int32)
+    found = NimPeriods(period, preperiod, max_nim, outcome_period)
     nim_kernel(bits)(masks, found, _new_lanes(bits, heaps), reach, heaps)
-    if len(rest := np.flatnonzero(found.period == 0)):
+    if len(rest := np.flatnonzero(period == 0)):
         wider = _solve(masks[rest], outcome_period[rest], passes[1:])
         for column, values in zip(found, wider, strict=True):
             column[rest] = values

@@ -1,30 +1,33 @@
 """The period and preperiod of the P/N sequence in normal play, for many sets at once.
 
 Recurrence: a heap is P unless a smaller P heap marks it, and a P heap n marks n + s for each move
-    s. So a walk goes from one P heap to the next, in one step however many moves there are.
-Layout: a lane's `marks` has the current P heap in its top bit, and the coming heaps below it, set
-    where marked. `moves` is the set in the same order, with the top bit set.
-Invariant: `marks` decides all that follows, and is decided by the last max(S) outcomes. So its
-    first repeat proves the period, and that period is the least.
+    s. So a walk goes from one P heap to the next in one step, however many moves there are.
+Layout: a lane's `marks` has the current P heap in its top bit and the coming heaps below it, set
+    where marked. `moves` is the set in the same order, with the top bit set. `gaps` has a row of
+    lanes for each step: the number of heaps from one P heap to the next.
+Invariant: `marks` decides all that follows, and is decided by the last max(S) outcomes. So a walk
+    that comes back to the same `marks` proves a period, and its first lap is the least period.
 """
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64, uint32, void
+from numba import int64, typeof
 from numpy.typing import NDArray
 
+from gamesweep_kernels import simd
 from gamesweep_kernels.bits import trailing_zeros
 from gamesweep_kernels.jit import Kernel, helper, inline, kernel
-from gamesweep_kernels.subtraction import simd
+from gamesweep_kernels.simd import Vector
 from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks, without_lowest
-from gamesweep_kernels.subtraction.simd import Vector
 
-_REGISTERS = 4  # Walks side by side, to hide the latency of a step.
-_MOST_LANES = _REGISTERS * simd.REGISTER_BITS // 32
+Gaps = NDArray[np.uint8]
+
+_MOST_LANES = 64  # As many as a bitmask holds.
 _FIRST_STEPS = 8  # Enough for most sets.
-_MOST_STEPS = 1 << 24  # A step is at most 64 heaps, so counts of heaps fit 31 bits.
+_VECTOR_STEPS = 512  # A gap is at most 64, so heaps can be counted in lanes of 16 bits.
+_SCALAR_STEPS = 1 << 24  # And here they fit 31 bits.
 
 
 class Outcomes(NamedTuple):
@@ -32,112 +35,184 @@ class Outcomes(NamedTuple):
     preperiod: Counts
 
 
-@inline
-def _step(marks: Vector, moves: Vector, gap: Vector) -> Vector:
-    return marks << gap | moves
+class _Scratch(NamedTuple):
+    gaps: Gaps
+    waiting: NDArray[np.uint32]  # The places of the sets that need more steps.
+    masks: Masks  # One vector of those sets, with what is found for them.
+    period: Counts
+    preperiod: Counts
+
+
+def _new_scratch(sets: int) -> _Scratch:
+    return _Scratch(
+        gaps=simd.aligned_empty(4 * _VECTOR_STEPS * _MOST_LANES, np.uint8),
+        waiting=np.empty(sets, np.uint32),
+        masks=np.zeros(_MOST_LANES, np.int64),
+        period=np.empty(_MOST_LANES, np.int32),
+        preperiod=np.empty(_MOST_LANES, np.int32),
+    )
 
 
 @inline
-def _find_lap(moves: Vector, steps: int) -> tuple[Vector, Vector]:
-    """Walk `steps` steps, then as many again at most, until `marks` is back where it was.
-
-    Returns the length of that lap in steps and in heaps. A lane that is not back has 0 heaps.
-    """
-    anchor = moves
-    for _ in range(steps):
-        anchor = _step(anchor, moves, simd.leading_ones(anchor))
-    lap_steps = simd.full_like(moves, 1)
-    lap_heaps = simd.leading_ones(anchor)
-    marks = _step(anchor, moves, lap_heaps)
-    for _ in range(steps - 1):
-        away = marks != anchor
-        gap = simd.where(away, simd.leading_ones(marks), 0)
-        marks = _step(marks, moves, gap)
-        lap_steps = simd.where(away, lap_steps + 1, lap_steps)
-        lap_heaps += gap
-    return lap_steps, simd.where(marks == anchor, lap_heaps, 0)
+def _step_alone(marks: Any, mask: Any) -> tuple[Any, int]:
+    """One step of one set. Here the next heap is bit 0 of `marks`, as in a mask."""
+    marked = trailing_zeros(~marks)
+    return marks >> np.uint64(marked) >> np.uint64(1) | mask, marked + 1
 
 
-@inline
-def _find_preperiod(moves: Vector, lap_steps: Vector, steps: int) -> Vector:
-    """Compare two walks one lap apart, which have met after `steps` steps.
-
-    Where their gaps last differ, the outcomes agree again one heap after the shorter gap's start.
-    """
-    ahead = moves
-    for taken in range(steps):
-        ahead = _step(ahead, moves, simd.where(lap_steps > taken, simd.leading_ones(ahead), 0))
-    behind = moves
-    preperiod, next_heap = simd.full_like(moves, 0), simd.full_like(moves, 1)
-    for _ in range(steps):
-        gap, gap_ahead = simd.leading_ones(behind), simd.leading_ones(ahead)
-        behind, ahead = _step(behind, moves, gap), _step(ahead, moves, gap_ahead)
-        next_heap += gap
-        agreeing = next_heap - simd.minimum(gap, gap_ahead)
-        preperiod = simd.where(gap != gap_ahead, agreeing, preperiod)
-    return preperiod
+@helper
+def _solve_alone(mask: Any) -> tuple[int, int]:
+    """The period and preperiod of one long set, by Brent's method. Zeros if it is too long."""
+    anchor, lap_steps, steps = mask, 1, _VECTOR_STEPS
+    marks, period = _step_alone(anchor, mask)
+    while marks != anchor:
+        if lap_steps == steps:
+            if steps == _SCALAR_STEPS:
+                return 0, 0
+            anchor, lap_steps, period, steps = marks, 0, 0, 2 * steps
+        marks, gap = _step_alone(marks, mask)
+        lap_steps, period = lap_steps + 1, period + gap
+    behind = ahead = mask
+    for _ in range(lap_steps):
+        ahead = _step_alone(ahead, mask)[0]
+    preperiod = heap = 0
+    while behind != ahead:
+        (behind, gap), (ahead, gap_ahead) = _step_alone(behind, mask), _step_alone(ahead, mask)
+        heap += gap
+        if gap != gap_ahead:
+            preperiod = heap - min(gap, gap_ahead) + 1
+    return period, preperiod
 
 
 @functools.cache
 def outcome_kernel(bits: int) -> Kernel[..., int]:
     """The kernel for lanes of 32 or 64 bits, which hold moves up to 31 or 63."""
-    lanes = _REGISTERS * simd.REGISTER_BITS // bits
+    # Several registers walk side by side, to hide the latency of a step.
+    lanes = simd.REGISTER_BITS // 8
+
+    @inline
+    def walk(moves: Vector, steps: int, gaps: Gaps) -> Vector:
+        """Take `steps` steps, then at most as many again for a lap. Flags the lanes that close it.
+
+        Those stand still afterwards, so their later gaps are 0.
+        """
+        marks = anchor = moves
+        for step in range(steps + 1):
+            anchor, gap = marks, simd.leading_ones(marks)
+            marks = marks << gap | moves
+            simd.store(gaps, step * lanes, gap)
+        for step in range(steps + 1, 2 * steps):
+            gap = simd.where(marks != anchor, simd.leading_ones(marks), 0)
+            marks = marks << gap | moves
+            simd.store(gaps, step * lanes, gap)
+        return marks == anchor
+
+    @inline
+    def row(gaps: Gaps, step: int) -> Vector:
+        return simd.load(gaps, step * lanes, lanes)
+
+    @inline
+    def measure_lap(gaps: Gaps, steps: int) -> tuple[Vector, Vector]:
+        """The lap's length in steps and in heaps."""
+        lap_heaps = simd.convert(row(gaps, steps), 16)
+        lap_steps = simd.full_like(lap_heaps, 1)
+        for step in range(steps + 1, 2 * steps):
+            gap = simd.convert(row(gaps, step), 16)
+            lap_heaps += gap
+            lap_steps = simd.where(gap != 0, lap_steps + 1, lap_steps)
+        return lap_steps, lap_heaps
+
+    @inline
+    def copy_lap_ahead(gaps: Gaps, steps: int, lap_steps: Vector) -> None:
+        """Fill the rows after the walk's with each lane's gaps from step `lap_steps` on.
+
+        Lanes shift by different amounts, so this is a barrel shifter: a pass for each bit.
+        """
+        source, target, shift = 1, 2 * steps, steps // 2
+        while shift:
+            shifted = (lap_steps - 1) & shift != 0
+            for step in range(steps + shift - 1):
+                near, far = row(gaps, source + step), row(gaps, source + step + shift)
+                simd.store(gaps, (target + step) * lanes, simd.where(shifted, far, near))
+            source, shift = target, shift >> 1
+
+    @inline
+    def find_preperiod(gaps: Gaps, steps: int, lap_steps: Vector) -> Vector:
+        """Where gaps a lap apart last differ, the outcomes last differ the shorter gap back."""
+        copy_lap_ahead(gaps, steps, lap_steps)
+        preperiod, next_heap = simd.full_like(lap_steps, 0), simd.full_like(lap_steps, 1)
+        for step in range(steps):
+            gap, gap_ahead = row(gaps, step), row(gaps, 2 * steps + step)
+            next_heap += simd.convert(gap, 16)
+            agreeing = next_heap - simd.convert(simd.minimum(gap, gap_ahead), 16)
+            preperiod = simd.where(gap != gap_ahead, agreeing, preperiod)
+        return preperiod
 
     @helper
-    def solve_vector(masks: Masks, at: int, steps: int, period: Counts, preperiod: Counts) -> int:
-        """Try the sets at `masks[at:]`. Returns a bitmask of those that need more steps."""
-        moves = simd.reverse_bits(simd.convert(simd.load(masks, at, lanes), bits) << 1 | 1)
-        lap_steps, lap_heaps = _find_lap(moves, steps)
-        simd.store(period, at, lap_heaps)
-        simd.store(preperiod, at, _find_preperiod(moves, lap_steps, steps))
-        return simd.bitmask(lap_heaps == 0)
+    def try_vector(masks: Masks, at: Any, steps: Any, found: Outcomes, gaps: Gaps) -> Any:
+        """Try the sets at `masks[at:]`. Those that need more steps get period 0, and a bitmask.
 
-    @kernel(int64(MASKS, COUNTS, COUNTS, uint32[::1], MASKS, COUNTS, COUNTS))
-    def solve(
-        masks: Masks,
-        period: Counts,
-        preperiod: Counts,
-        waiting: NDArray[np.uint32],
-        batch: Masks,
-        batch_period: Counts,
-        batch_preperiod: Counts,
-    ) -> int:
-        """Fill `period` and `preperiod`, and return how many sets were too long to solve.
-
-        Most sets end in a few steps and a few take thousands. So each round packs the sets that are
-        `waiting` into full batches, and tries them again with twice the steps.
+        Pass no bare constants: Numba would compile a copy for each.
         """
+        moves = simd.reverse_bits(simd.convert(simd.load(masks, at, lanes), bits) << 1 | 1)
+        closed = walk(moves, steps, gaps)
+        lap_steps, lap_heaps = measure_lap(gaps, steps)
+        period = simd.where(closed, lap_heaps, 0)
+        simd.store(found.period, at, period)
+        simd.store(found.preperiod, at, find_preperiod(gaps, steps, lap_steps))
+        return simd.bitmask(period == 0)
+
+    @inline
+    def try_all(masks: Masks, found: Outcomes, scratch: _Scratch) -> int:
+        """The first round. Returns how many sets it leaves waiting."""
         n_waiting, whole = 0, len(masks) - len(masks) % lanes
         for at in range(0, whole, lanes):
-            unsolved = solve_vector(masks, at, _FIRST_STEPS, period, preperiod)
+            unsolved = try_vector(masks, at, np.int64(_FIRST_STEPS), found, scratch.gaps)
             while unsolved:
-                waiting[n_waiting] = at + trailing_zeros(unsolved)
+                scratch.waiting[np.uint64(n_waiting)] = at + trailing_zeros(unsolved)
                 n_waiting += 1
                 unsolved = without_lowest(unsolved)
         for at in range(whole, len(masks)):
-            waiting[n_waiting] = at
+            scratch.waiting[n_waiting] = at
             n_waiting += 1
-
-        steps = 2 * _FIRST_STEPS
-        while n_waiting and steps <= _MOST_STEPS:
-            tried, n_waiting = waiting[:n_waiting], 0
-            for at in range(0, len(tried), lanes):
-                members = tried[at : at + lanes]
-                for lane in range(len(members)):
-                    batch[lane] = masks[members[lane]]
-                solve_vector(batch, 0, steps, batch_period, batch_preperiod)
-                for lane in range(len(members)):
-                    member = members[lane]
-                    period[member], preperiod[member] = batch_period[lane], batch_preperiod[lane]
-                    waiting[np.uint64(n_waiting)] = member
-                    n_waiting += batch_period[lane] == 0
-            steps *= 2
         return n_waiting
+
+    @inline
+    def try_again(masks: Masks, found: Outcomes, scratch: _Scratch, tried: int, steps: int) -> int:
+        """A later round, on full vectors of waiting sets. Returns how many are still waiting."""
+        n_waiting, packed = 0, Outcomes(scratch.period, scratch.preperiod)
+        for at in range(0, tried, lanes):
+            places = scratch.waiting[at : min(at + lanes, tried)]
+            for lane in range(len(places)):
+                scratch.masks[lane] = masks[places[lane]]
+            try_vector(scratch.masks, np.int64(0), steps, packed, scratch.gaps)
+            for lane in range(len(places)):
+                place, period = places[lane], packed.period[lane]
+                found.period[place], found.preperiod[place] = period, packed.preperiod[lane]
+                scratch.waiting[np.uint64(n_waiting)] = place
+                n_waiting += period == 0
+        return n_waiting
+
+    @kernel(int64(MASKS, COUNTS, COUNTS, typeof(_new_scratch(0))))
+    def solve(masks: Masks, period: Counts, preperiod: Counts, scratch: _Scratch) -> int:
+        """Fill `period` and `preperiod`. Returns the mask of a set too long to solve, or 0.
+
+        Most sets end in a few steps and a few take thousands, so each round doubles the steps.
+        """
+        found = Outcomes(period, preperiod)
+        n_waiting, steps = try_all(masks, found, scratch), 2 * _FIRST_STEPS
+        while steps <= _VECTOR_STEPS:
+            n_waiting, steps = try_again(masks, found, scratch, n_waiting, steps), 2 * steps
+        for place in scratch.waiting[:n_waiting]:
+            period[place], preperiod[place] = _solve_alone(np.uint64(masks[place]))
+            if not period[place]:
+                return masks[place]  # type: ignore[no-any-return]
+        return 0
 
     return solve
 
 
-@kernel(void(MASKS, COUNTS))
+@kernel((MASKS, COUNTS))
 def _delay(masks: Masks, preperiod: Counts) -> None:
     """The misère sequence is min(S) N heaps, then the normal one (Ferguson, 1974).
 
@@ -152,11 +227,8 @@ def outcome_periods(masks: Masks, *, misere: bool = False) -> Outcomes:
     """Solve each of a contiguous array of positive masks. About 2¹⁶ a call is quickest."""
     found = Outcomes(*np.empty((2, len(masks)), np.int32))
     solve = outcome_kernel(64 if masks.max(initial=0) >> 31 else 32)
-    batch = np.zeros(_MOST_LANES, np.int64), *np.empty((2, _MOST_LANES), np.int32)
-    if solve(masks, *found, np.empty(len(masks), np.uint32), *batch):
-        raise OverflowError(
-            f"The set with mask {masks[found.period.argmin()]} is too slow to repeat."
-        )
+    if too_long := solve(masks, *found, _new_scratch(len(masks))):
+        raise OverflowError(f"The set with mask {too_long} is too slow to repeat.")
     if misere:
         _delay(masks, found.preperiod)
     return found

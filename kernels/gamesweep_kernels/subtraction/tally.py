@@ -1,9 +1,8 @@
 """Count how many sets have each value, as fast as the values are found."""
 
 import numpy as np
-from numba import void
 
-from gamesweep_kernels.jit import kernel
+from gamesweep_kernels.jit import inline, kernel
 from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks
 
 # Neighbouring sets often share a value, and an increment would wait for the one before it. So sets
@@ -11,13 +10,25 @@ from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks
 _WAYS = 8
 
 
-@kernel(void(MASKS, COUNTS, MASKS, MASKS))
+@inline
+def _count_one(
+    masks: Masks, values: Counts, counts: Masks, firsts: Masks, at: int, way: int
+) -> None:
+    slot = np.uint64(values[np.uint64(at)] * _WAYS + way)
+    count = counts[slot]
+    counts[slot] = count + 1
+    if not count:
+        firsts[slot] = masks[at]
+
+
+@kernel((MASKS, COUNTS, MASKS, MASKS))
 def _count(masks: Masks, values: Counts, counts: Masks, firsts: Masks) -> None:
-    for at in range(len(values)):
-        slot = np.uint64(values[at] * _WAYS + at % _WAYS)
-        if counts[slot] == 0:
-            firsts[slot] = masks[at]
-        counts[slot] += 1
+    whole = len(values) - len(values) % _WAYS
+    for first in range(0, whole, _WAYS):
+        for way in range(_WAYS):
+            _count_one(masks, values, counts, firsts, first + way, way)
+    for at in range(whole, len(values)):
+        _count_one(masks, values, counts, firsts, at, 0)
 
 
 class Tally:
