@@ -15,8 +15,9 @@ from numba import types
 from gamesweep_kernels.bits import popcount
 from gamesweep_kernels.jit import Kernel, inline, kernel
 from gamesweep_kernels.lights_out.roots import INTEGERS, Integers
-from gamesweep_kernels.lights_out.vectors import VECTOR_BITS, aligned_zeros, load, splat, store
+from gamesweep_kernels.simd import aligned_empty, full_like, load, store
 
+_VECTOR_BITS = 512
 _LEAST_VECTORS = 8**3  # 32 kB, which stays in the first-level cache.
 _COMBINATIONS_A_CALL = 2**27
 
@@ -38,9 +39,9 @@ def chase_signatures(rows: Integers, wraps: bool) -> None:
 
 
 @inline
-def _transform_four(table: Any, at: int, stride: int) -> Any:
-    a, b = load(table, at), load(table, at + stride)
-    c, d = load(table, at + 2 * stride), load(table, at + 3 * stride)
+def _transform_four(table: Any, at: int, stride: int, lanes: int) -> Any:
+    a, b = load(table, at, lanes), load(table, at + stride, lanes)
+    c, d = load(table, at + 2 * stride, lanes), load(table, at + 3 * stride, lanes)
     a, b, c, d = a + b, a - b, c + d, c - d
     return a + c, b + d, a - c, b - d
 
@@ -54,8 +55,8 @@ def _transform(table: Any, lanes: int) -> None:
         while stop & (8 * stride - 1) == 0:
             for block in range(stop - max(leaf, 8 * stride), stop, 8 * stride):
                 for at in range(block, block + stride, lanes):
-                    low = _transform_four(table, at, stride)
-                    high = _transform_four(table, at + 4 * stride, stride)
+                    low = _transform_four(table, at, stride, lanes)
+                    high = _transform_four(table, at + 4 * stride, stride, lanes)
                     for k in range(4):
                         store(table, at + k * stride, low[k] + high[k])
                         store(table, at + (k + 4) * stride, low[k] - high[k])
@@ -64,7 +65,7 @@ def _transform(table: Any, lanes: int) -> None:
 
 @functools.cache
 def _searcher(bits: int) -> Kernel[..., tuple[int, int]]:
-    lanes = VECTOR_BITS // bits
+    lanes = _VECTOR_BITS // bits
     totals = types.Integer.from_bitwidth(bits)[::1]
 
     @kernel((INTEGERS, INTEGERS, totals, totals, types.int64, types.int64))
@@ -74,19 +75,20 @@ def _searcher(bits: int) -> Kernel[..., tuple[int, int]]:
         """The highest total of the combinations `start` to `stop` − 1, and the first that has it.
 
         Layout: the table has 8^n vectors, and ends each round with the totals of consecutive
-            combinations. Vector s of `turns` holds (−1)^|s & lane|, which settles the lane bits.
+            combinations. Vector s of `turns` is −1 in the lanes where |s & lane| is odd, else 0.
         Invariant: no entry exceeds the sum of the votes' sizes.
         """
-        size = len(table)
+        size, zero = len(table), full_like(load(turns, 0, lanes), 0)
         best, first_best = -(1 << bits), start
         for base in range(start, stop, size):
             for at in range(0, size, lanes):
-                store(table, at, splat(table, 0))
+                store(table, at, zero)
             for index in range(len(signatures)):
                 signature, vote = signatures[index], votes[index]
-                turned = splat(table, -vote if popcount(signature & base) & 1 else vote)
+                cast = full_like(zero, -vote if popcount(signature & base) & 1 else vote)
                 at, lane = signature & (size - lanes), signature & (lanes - 1)
-                store(table, at, load(table, at) + turned * load(turns, lane * lanes))
+                turn = load(turns, lane * lanes, lanes)
+                store(table, at, load(table, at, lanes) + ((cast ^ turn) - turn))
             _transform(table, lanes)
             highest = table[0]
             for at in range(size):
@@ -106,14 +108,14 @@ def best_combination(
     """The least combination with the highest total. `report` hears what share is searched."""
     totals: Any = np.dtype(np.int16 if np.abs(votes).sum() < 2**15 else np.int32)
     bits = 8 * totals.itemsize
-    lanes, vectors = VECTOR_BITS // bits, _LEAST_VECTORS
+    lanes, vectors = _VECTOR_BITS // bits, _LEAST_VECTORS
     while 2 * vectors < len(signatures) and vectors * lanes < 1 << nullity:
         vectors *= 8
-    table = aligned_zeros(vectors * lanes, totals)
+    table = aligned_empty(vectors * lanes, totals)
     in_table_order = np.argsort(signatures % len(table))
     signatures, votes = signatures[in_table_order], votes[in_table_order]
     lane = np.arange(lanes)
-    turns = np.where(np.bitwise_count(lane[:, None] & lane) & 1, -1, 1).astype(totals).ravel()
+    turns = np.where(np.bitwise_count(lane[:, None] & lane) & 1, -1, 0).astype(totals).ravel()
 
     best, first_best = -(1 << bits), 0
     end, step = 1 << nullity, max(_COMBINATIONS_A_CALL, len(table))

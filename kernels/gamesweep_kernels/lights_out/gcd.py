@@ -11,18 +11,14 @@ from numpy.typing import NDArray
 
 from gamesweep_kernels.bits import leading_zeros
 from gamesweep_kernels.jit import helper, inline, kernel
-from gamesweep_kernels.lights_out.vectors import (
+from gamesweep_kernels.lights_out.carryless import (
     CARRYLESS_WORDS,
-    VECTOR_BITS,
     VECTOR_WORDS,
-    aligned_zeros,
     even_products,
-    load,
     odd_products,
     shifted_up,
-    splat,
-    store,
 )
+from gamesweep_kernels.simd import aligned_empty, full_like, load, store
 
 Words = NDArray[np.uint64]
 WORDS = types.uint64[::1]
@@ -31,9 +27,12 @@ _STEPS = 63  # The most whose matrix has one-word entries.
 _ZERO, _ONE, _TOP = np.uint64(0), np.uint64(1), np.uint64(63)
 
 
-def room(degrees: int) -> int:
-    """The words that each polynomial needs, when the two degrees sum to at most `degrees`."""
-    return (degrees // VECTOR_BITS + 3) * VECTOR_WORDS
+def workspace(count: int, degrees: int) -> Words:
+    """Zero polynomials, with room for the gcd of two whose degrees sum to at most `degrees`."""
+    words = (degrees // (64 * VECTOR_WORDS) + 3) * VECTOR_WORDS
+    space = aligned_empty(count * words, np.uint64).reshape(count, words)
+    space.fill(0)
+    return space
 
 
 @helper
@@ -67,11 +66,12 @@ def _division_steps(f: Any, g: Any, gap: int) -> Any:
 @inline
 def _transform(f: Words, g: Words, matrix: Any, start: int, stop: int) -> None:
     """Multiply (f, g) by a matrix in place. Both are 0 outside the words `start` to `stop` − 1."""
-    ff, fg = splat(f, matrix[0]), splat(f, matrix[1])
-    gf, gg = splat(f, matrix[2]), splat(f, matrix[3])
-    f_below = g_below = splat(f, 0)
+    zero = full_like(load(f, start, VECTOR_WORDS), 0)
+    ff, fg = full_like(zero, matrix[0]), full_like(zero, matrix[1])
+    gf, gg = full_like(zero, matrix[2]), full_like(zero, matrix[3])
+    f_below = g_below = zero
     for word in range(start, stop, VECTOR_WORDS):
-        a, b = load(f, word), load(g, word)
+        a, b = load(f, word, VECTOR_WORDS), load(g, word, VECTOR_WORDS)
         f_odd = odd_products(a, ff) ^ odd_products(b, fg)
         g_odd = odd_products(a, gf) ^ odd_products(b, gg)
         store(f, word, even_products(a, ff) ^ even_products(b, fg) ^ shifted_up(f_below, f_odd))
@@ -116,7 +116,7 @@ def _by_euclid(f: Words, g: Words, f_degree: int, g_degree: int) -> int:
     return f_degree
 
 
-# Both destroy f and g, which are padded with zeros to `room` words. f must have constant term 1.
+# Both destroy f and g, which lie in a `workspace`. f must have constant term 1.
 gcd_degree_in_place = _by_division_steps if CARRYLESS_WORDS else _by_euclid
 
 
@@ -128,8 +128,7 @@ def _gcd_degree(f: Words, g: Words) -> int:
 def gcd_degree(f: int, g: int) -> int:
     """For nonzero polynomials given as integers, whose bit i is the coefficient of x^i."""
     powers = [(each & -each).bit_length() - 1 for each in (f, g)]
-    words = room(f.bit_length() + g.bit_length())
-    packed = aligned_zeros(2 * words, np.uint64).reshape(2, words)
+    packed = workspace(2, f.bit_length() + g.bit_length())
     for row, each, power in zip(packed, (f, g), powers, strict=True):
-        row[:] = np.frombuffer((each >> power).to_bytes(8 * words, "little"), "<u8")
+        row[:] = np.frombuffer((each >> power).to_bytes(row.nbytes, "little"), "<u8")
     return min(powers) + _gcd_degree(*packed)

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from gamesweep_kernels.bits import leading_zeros
 from gamesweep_kernels.jit import helper, inline, kernel
-from gamesweep_kernels.lights_out.gcd import WORDS, Words, degree, gcd_degree_in_place, room
-from gamesweep_kernels.lights_out.vectors import aligned_zeros
+from gamesweep_kernels.lights_out.gcd import WORDS, Words, degree, gcd_degree_in_place, workspace
 
 Integers = NDArray[np.int64]
 INTEGERS = types.int64[::1]
@@ -144,8 +143,7 @@ def new_shared_roots(b: Integers, e: Integers, between_calls: Callable[[], None]
     Each pair of odd orders is listed once, and after those that divide it.
     """
     found = np.array([b, e, np.zeros_like(b)], np.int64)
-    words = room(int((b + e).max(initial=0)) // 2)
-    scratch = aligned_zeros(3 * words, np.uint64).reshape(3, words)
+    scratch = workspace(3, int((b + e).max(initial=0)) // 2)
     done = 0
     while done < len(b):
         done = _count_shared(found[0], found[1], found[2], done, *scratch)

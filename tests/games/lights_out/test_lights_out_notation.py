@@ -93,7 +93,7 @@ def test_other_spellings(typed, board):
         ("1,,1\n1,,1", "empty cell"),
         ("1 -1\n-1 1", "separates some"),
         ("3x2\n100\n011", "heading"),
-        ("01\n011", "Row 2 has 3 lights"),
+        ("01\n011", "Rows 1 and 2 differ"),
         ("20000x20000", "too large"),
         ("1x10^30", "too large"),
         ([[0, 2]], "not a list of 0s and 1s"),

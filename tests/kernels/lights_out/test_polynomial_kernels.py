@@ -53,7 +53,7 @@ def test_gcd_on_other_cpus(cpu, words, monkeypatch):
         flags = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": features}
         monkeypatch.setitem(OTHER_CPUS, cpu, flags)
     code = (
-        "from gamesweep_kernels.lights_out.vectors import CARRYLESS_WORDS\n"
+        "from gamesweep_kernels.lights_out.carryless import CARRYLESS_WORDS\n"
         "from tests.kernels.lights_out.test_polynomial_kernels import wrong_gcds\n"
         "print(CARRYLESS_WORDS, wrong_gcds())"
     )

@@ -27,6 +27,7 @@ _WORD = re.compile(
     r"(?<![\w.])(?:(on|true|1\.0+(?:e\+0+)?)|off|false|0\.0+(?:e\+0+)?)(?![\w.])", re.IGNORECASE
 )
 _NEXT_LIST = re.compile(r"[\])}][\s,;]*[\[({]")
+_DIGITS = re.compile("[01]+")
 _GAPS = re.compile(r"[\s,;|]+")
 
 
@@ -48,7 +49,9 @@ def parse_board(position: Any) -> Board:
         _check_size(*size)
         return Board.all_on(*size)
     text, stated = _without_heading(text)
-    rows = _rows(_with_digits(text))
+    text = _with_digits(text)
+    rows = _rows(text)
+    del text
     if not rows:
         raise InputError(f"The board is empty. {_EXAMPLE}")
     board = _from_rows(rows)
@@ -136,22 +139,22 @@ def _rows(text: str) -> list[str]:
 
 
 def _from_rows(rows: list[str]) -> Board:
-    indents = set()
-    for index, row in enumerate(rows):
-        indent = 0
-        if row.encode(errors="replace").translate(None, b"01"):
+    if not all(map(_DIGITS.fullmatch, rows)):
+        indents = []
+        for index, row in enumerate(rows):  # In place, since the text may be 200 MB.
             rows[index], indent = _separated_cells(row, index + 1)
-        indents.add(indent)
-        if len(rows[index]) != len(rows[0]):
+            indents.append(indent)
+        if min(indents) < max(indents):
+            raise InputError(f"Row {indents.index(max(indents)) + 1} has an empty cell. Write 0.")
+    width = len(rows[0])
+    for number, row in enumerate(rows, 1):
+        if len(row) != width:
             raise InputError(
-                f"Row {index + 1} has {len(rows[index])} lights and row 1 has {len(rows[0])}. "
+                f"Rows 1 and {number} differ in length: {width} and {len(row)} lights. "
                 "Give every row the same number."
             )
-        if len(indents) > 1:
-            raise InputError(f"Row {1 if not indent else index + 1} has an empty cell. Write 0.")
-        if not index:
-            _check_size(len(rows), len(rows[0]))
-    return Board("".join(rows), len(rows[0]))
+    _check_size(len(rows), width)
+    return Board("".join(rows), width)
 
 
 def _separated_cells(row: str, number: int) -> tuple[str, int]:
@@ -167,6 +170,6 @@ def _separated_cells(row: str, number: int) -> tuple[str, int]:
             f"Row {number}, {excerpt(row)}, separates some lights and not others. "
             "Separate rows with / and write each light as one mark."
         )
-    if re.search(r"[,;|] *[,;|]|\t\t", inner):
+    if len(inner) >= 2 * len(cells) and re.search(r"[,;|] *[,;|]|\t\t", inner):
         raise InputError(f"Row {number} has an empty cell. Write 0.")
     return cells, sum(map(row[: row.index(inner[0])].count, ",;|"))

@@ -116,7 +116,8 @@ class SizeSweep(Sweep):
         def size(row: int) -> str:
             return f"{height[row]}x{width[row]}"
 
-        task.count("nullity", steps, batch["nullity"], size)
+        rows, counts = _tally(steps, batch["nullity"])
+        task.count("nullity", steps[rows], batch["nullity"][rows], size, counts=counts, ranks=rows)
         if self.max_nullity is not None:
             fewest = self._all_on(batch, self.max_nullity, task)
             known, unknown = np.flatnonzero(fewest != _UNKNOWN), np.flatnonzero(fewest == _UNKNOWN)
@@ -152,3 +153,17 @@ class SizeSweep(Sweep):
 
     def next_query(self, table: str) -> str:
         return f"select * from {table} order by nullity desc limit 10"
+
+
+def _tally(steps: Integers, values: Integers) -> tuple[Integers, Integers]:
+    """The first row with each step and value, and how many have them. Steps rise by 0 or 1."""
+    import numpy as np
+
+    rows = np.arange(len(steps))
+    if steps[-1] - steps[0] + 1 == len(steps):
+        return rows, np.ones_like(rows)
+    keys = (steps - steps[0]) * (values.max() + 1) + values
+    counts = np.bincount(keys)
+    first = np.full_like(counts, len(rows))
+    np.minimum.at(first, keys, rows)
+    return first[counts > 0], counts[counts > 0]
