@@ -11,6 +11,8 @@ from gamesweep.published.reproduction import Comparison, Reproduction, published
 if TYPE_CHECKING:
     from gamesweep_kernels.lights_out.roots import Integers
 
+_TOTALS = "{} singular, sum {}, max {}"
+
 
 def _boards(full: bool) -> Iterator[Comparison]:
     from gamesweep.games.lights_out.nullities import rectangle_nullities
@@ -42,12 +44,9 @@ def _thousands(full: bool) -> Iterator[Comparison]:
     for row in published_rows("lights_out_nullity_by_thousand.csv"):
         first, last = int(row["first_side"]), int(row["last_side"])
         nullities = square_nullities("grid", range(first, last + 1)).tolist()
-        computed = {
-            "singular_boards": sum(nullity > 0 for nullity in nullities),
-            "sum_nullity": sum(nullities),
-            "max_nullity": max(nullities),
-        }
-        published = {name: int(row[name]) for name in computed}
+        singular = sum(nullity > 0 for nullity in nullities)
+        computed = _TOTALS.format(singular, sum(nullities), max(nullities))
+        published = _TOTALS.format(row["singular_boards"], row["sum_nullity"], row["max_nullity"])
         yield Comparison(f"sides {first} to {last}", row["source"], published, computed)
 
 

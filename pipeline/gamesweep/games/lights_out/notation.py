@@ -14,6 +14,8 @@ MAX_SIDE = 1_000_000
 
 _ON, _OFF = "1#xX*●■█", "0.-_·○□"
 _EITHER = "oO"  # Lit beside dots, and dark beside crosses.
+_MARKS = _ON + _OFF + _EITHER
+_QUOTES = "\"'`“”‘’"
 _BRACKETS = "[](){}"
 _SEPARATORS = ",;| \t\r"
 _EXAMPLE = "Write rows of 1 (on) and 0 (off), as in 010/111/010, or a size such as 5x5."
@@ -23,8 +25,9 @@ _SIZE = re.compile(rf"({_NUMBER})\s*(?:x|\*|by)\s*({_NUMBER})", re.IGNORECASE)
 _LONGEST_SIZE = 60
 _NAME = re.compile(r"[A-Za-z]\w*\s*=\s*")
 _LINE = re.compile(r"\s*([^\n]{1,200})\n")
+_DECIMALS = r"(?:\.0+|(?:\.0+)?e\+?0+)"
 _WORD = re.compile(
-    r"(?<![\w.])(?:(on|true|1\.0+(?:e\+0+)?)|off|false|0\.0+(?:e\+0+)?)(?![\w.])", re.IGNORECASE
+    rf"(?<![\w.])(?:(on|true|1{_DECIMALS})|off|false|0{_DECIMALS})(?![\w.])", re.IGNORECASE
 )
 _NEXT_LIST = re.compile(r"[\])}][\s,;]*[\[({]")
 _DIGITS = re.compile("[01]+")
@@ -33,7 +36,7 @@ _GAPS = re.compile(r"[\s,;|]+")
 
 def parse_size(typed: Any) -> tuple[int, int] | None:
     """The height and width of `3x5`; None if the text is no size."""
-    text = plain(str(typed)).strip(_BRACKETS + "\"' ")
+    text = plain(str(typed)).strip(_BRACKETS + _QUOTES + " ")
     if len(text) > _LONGEST_SIZE or not (size := _SIZE.fullmatch(text)):
         return None
     height, width = parse_integer(size[1], "The height"), parse_integer(size[2], "The width")
@@ -76,7 +79,7 @@ def _row_text(row: Any) -> str:
     cells = row.tolist() if hasattr(row, "tolist") else row
     if isinstance(cells, str):
         return cells
-    marks = {0: "0", 1: "1"} | {mark: mark for mark in _ON + _OFF + _EITHER}
+    marks = {0: "0", 1: "1"} | {mark: mark for mark in _MARKS}
     with contextlib.suppress(KeyError, TypeError):
         if text := "".join([marks[cell] for cell in cells]):
             return text
@@ -96,30 +99,37 @@ def _without_heading(text: str) -> tuple[str, tuple[int, int] | None]:
     stated, start = None, 0
     while line := _LINE.match(text, start):
         marks = _WORD.sub("0", line[1])
-        letters = sum(mark.isalpha() and mark not in _ON + _EITHER for mark in marks)
         if _NAME.match(marks):
             break
-        if letters > sum(map(marks.count, _ON + _OFF + _EITHER)):
+        if _is_prose(marks):
             notice(f"Skipped the heading {excerpt(line[1])}.")
         elif size := parse_size(line[1]):
             stated = size
-        elif marks.strip(_SEPARATORS + "\"'"):
+        elif marks.strip(_SEPARATORS + _QUOTES):
             break
         start = line.end()
     text = text[start:].lstrip(" \n")
     return text[name.end() :] if (name := _NAME.match(text)) else text, stated
 
 
+def _is_prose(line: str) -> bool:
+    """Whether a line is a heading, and not a row with a slip in it."""
+    if {field.strip(_QUOTES + " ") for field in re.split(r"[,;|\t]", line)} & set(_MARKS):
+        return False
+    letters = sum(mark.isalpha() and mark not in _MARKS for mark in line)
+    return letters > min(sum(map(line.count, _MARKS)), 5)
+
+
 def _with_digits(text: str) -> str:
     """Spell every light as 0 or 1, and drop quotes."""
-    if any(letter in text for letter in "nNfFtT") or ".0" in text:
+    if any(letter in text for letter in "nNfFeE") or ".0" in text:
         text = _WORD.sub(lambda word: "1" if word[1] else "0", text)
     either = "0"
     if any(mark in text for mark in _EITHER):
         has_on, has_off = (any(mark in text for mark in marks) for marks in (_ON, _OFF))
         either = "o" if has_on == has_off else "1" if has_off else "0"
     digits = "1" * len(_ON) + "0" * len(_OFF) + either * len(_EITHER)
-    return text.translate(str.maketrans(_ON + _OFF + _EITHER, digits, "\"'“”‘’"))
+    return text.translate(str.maketrans(_MARKS, digits, _QUOTES))
 
 
 def _rows(text: str) -> list[str]:
