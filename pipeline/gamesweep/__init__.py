@@ -14,16 +14,22 @@ from gamesweep.core.errors import GamesweepError, InputError
 from gamesweep.core.version import __version__
 
 if TYPE_CHECKING:
+    from gamesweep.api.querying import query
     from gamesweep.api.solving import solve
+    from gamesweep.api.sweeping import sweep
+    from gamesweep.api.workflow import run
     from gamesweep.values import Value
 
 # Loaded on first use, since Dask, pandas and Numba each take a while to import.
 _HOMES = {
     "Value": "gamesweep.values",
+    "query": "gamesweep.api.querying",
+    "run": "gamesweep.api.workflow",
     "solve": "gamesweep.api.solving",
+    "sweep": "gamesweep.api.sweeping",
 }
 
-__all__ = ["GamesweepError", "InputError", "Value", "__version__", "solve"]
+__all__ = ["GamesweepError", "InputError", "Value", "__version__", "query", "run", "solve", "sweep"]
 
 
 def __getattr__(name: str) -> Any:

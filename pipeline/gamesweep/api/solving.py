@@ -3,6 +3,7 @@
 from typing import Any
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.messages import shown
 from gamesweep.core.options import bind
 from gamesweep.games import canonical_name, find_game
 
@@ -28,4 +29,5 @@ def solve(game: str, position: Any = None, **options: Any) -> Any:
     name, ruleset = canonical_name(game), find_game(game)
     if position is None and (position := ruleset.default_position) is None:
         raise InputError(f"solve {name} needs a position. See `gamesweep solve {name} --help`.")
-    return ruleset.solve(position, **bind(ruleset.solve, options, f"solve {name}"))
+    with shown():
+        return ruleset.solve(position, **bind(ruleset.solve, options, f"solve {name}"))

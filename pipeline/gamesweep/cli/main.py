@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from gamesweep.cli.console import messages_on_stderr
 from gamesweep.core.errors import GamesweepError, InputError, excerpt, suggest
+from gamesweep.core.messages import shown
 from gamesweep.core.version import __version__
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130
@@ -49,7 +49,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with messages_on_stderr():
+            with shown(always=True):
                 return super().invoke(ctx)
         except click.exceptions.NoArgsIsHelpError:
             raise

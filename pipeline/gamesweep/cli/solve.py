@@ -11,6 +11,7 @@ import click
 from gamesweep.api.solving import solve
 from gamesweep.cli.console import show
 from gamesweep.cli.per_game import PerGame, flags, given
+from gamesweep.cli.shared_flags import JSON
 from gamesweep.core.game import Game
 from gamesweep.core.text import decode, read_text
 
@@ -45,7 +46,7 @@ def _build(name: str, game: Game) -> click.Command:
         params=[
             click.Argument(["position"], nargs=-1, metavar="POSITION"),
             *flags(game.solve),
-            click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
+            JSON,
         ],
     )
 

@@ -113,15 +113,29 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 def bind(function: Callable[..., Any], given: Mapping[str, Any], what: str) -> dict[str, Any]:
     """Check and convert options into keyword arguments. None means left out."""
-    known = {parameter.key: parameter for parameter in parameters(function)}
-    bound = {}
+    return bind_all(given, what, function)[0]
+
+
+def bind_all(
+    given: Mapping[str, Any], what: str, *functions: Callable[..., Any]
+) -> list[dict[str, Any]]:
+    """Share options out among the functions that declare them."""
+    bound: list[dict[str, Any]] = [{} for _ in functions]
+    known = {
+        parameter.key: (parameter, arguments)
+        for function, arguments in zip(functions, bound, strict=True)
+        for parameter in parameters(function)
+    }
     for name, value in given.items():
-        key = name.replace("-", "_").rstrip("_")
+        key = name.lower().replace("-", "_").strip("_")
         if key not in known:
             raise InputError(f"{what} has no option {excerpt(name)}. {suggest(key, known)}")
+        parameter, arguments = known[key]
         if value is not None:
-            bound[known[key].name] = known[key].convert(value)
-    for parameter in known.values():
-        if parameter.required and parameter.name not in bound:
+            if parameter.name in arguments:
+                raise InputError(f"{what} was given {key} twice.")
+            arguments[parameter.name] = parameter.convert(value)
+    for parameter, arguments in known.values():
+        if parameter.required and parameter.name not in arguments:
             raise InputError(f"{what} needs {parameter.flag}. {parameter.option.help}")
     return bound

@@ -1,0 +1,39 @@
+"""Asking the store a question."""
+
+import os
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def query(
+    sql: str, store: str | os.PathLike[str] | None = None, *, check: bool = True
+) -> "pd.DataFrame":
+    """Run one SELECT, in DuckDB's dialect, on the stored tables and the shipped `records`.
+
+    A table that is still being swept answers from its finished shards, with a warning.
+
+    Args:
+        sql: The query.
+        store: A folder or an `s3://` URL; else `$GAMESWEEP_STORE`, else `./results`.
+        check: Hash the files first. Turning it off saves time on huge tables, but a damaged file
+            may then give wrong rows.
+
+    Returns:
+        A pandas DataFrame. An integer column that has NULLs is of type `Int64`.
+
+    Raises:
+        InputError: The SQL was refused.
+        GamesweepError: A file is damaged.
+
+    >>> query("select max(period) as longest from subtraction")
+       longest
+    0     1107
+    """
+    from gamesweep.api.frames import pandas_frame
+    from gamesweep.store.query import answer
+    from gamesweep.store.volume import open_volume
+
+    with answer(open_volume(store), sql, check=check) as found:
+        return pandas_frame(found.read_all())

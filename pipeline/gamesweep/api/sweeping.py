@@ -1,0 +1,149 @@
+"""Sweeping a game into a table."""
+
+import os
+import shlex
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
+
+from gamesweep.core.errors import InputError
+from gamesweep.core.messages import shown
+from gamesweep.core.options import Option, bind_all, parameters
+from gamesweep.games import canonical_name, find_game
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from gamesweep.api.results import Forecast, Table
+    from gamesweep.engine.cluster import Workers
+    from gamesweep.engine.job import Job
+    from gamesweep.store.volume import Volume
+
+Location = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """The options that every sweep has."""
+
+    name: Annotated[str | None, Option("The table to fill.", "TABLE")] = None
+    where: Annotated[str | None, Option("Keep only rows that match. Needs --name.", "SQL")] = None
+    summary: Annotated[bool, Option("Fill only TABLE_summary, and write no rows.")] = False
+    shard_seconds: Annotated[
+        float | None,
+        Option(
+            "The estimated work in an independent shard; about a second by default.",
+            at_least=1e-9,
+            at_most=86_400,
+        ),
+    ] = None
+
+
+@overload
+def sweep(game: str, *, dry_run: Literal[False] = False, **options: Any) -> "Table": ...
+@overload
+def sweep(game: str, *, dry_run: Literal[True], **options: Any) -> "Forecast": ...
+def sweep(
+    game: str,
+    *,
+    store: Location | None = None,
+    workers: int | None = None,
+    scheduler: Location | None = None,
+    client: "Client | None" = None,
+    dry_run: bool = False,
+    **options: Any,
+) -> "Table | Forecast":
+    """Solve every position up to a bound, into a Parquet table.
+
+    Only what the table lacks is computed, so the same call resumes a sweep that was stopped, and a
+    higher bound extends it.
+
+    Args:
+        game: A name such as `"subtraction"`.
+        store: A folder or an `s3://` URL; else `$GAMESWEEP_STORE`, else `./results`.
+        workers: How many to start on this machine; else one a core.
+        scheduler: The address or scheduler file of a Dask cluster to use instead.
+        client: A Dask client to use instead. It is left open.
+        dry_run: Compute and write nothing, and return a forecast of shards, time and disk.
+        **options: The flags of `gamesweep sweep GAME`, as in `max_move=24`. Every game has `name`,
+            `where`, `summary` and `shard_seconds`. `--from` and `--if` are `from_` and `if_`.
+
+    Returns:
+        The table, with `to_pandas()`, `to_dask()` and `summary()`.
+
+    Raises:
+        InputError: An option was refused, or the table holds another sweep.
+        GamesweepError: The run could not finish. Its finished shards are kept.
+
+    >>> sweep("subtraction", max_move=24).items
+    16777215
+    """
+    from gamesweep.engine.cluster import Workers
+    from gamesweep.store.volume import open_volume
+
+    with shown(), Workers(workers, scheduler, client) as cluster:
+        job = prepare(game, options, open_volume(store))
+        return forecast(job, cluster) if dry_run else execute(job, cluster)
+
+
+def prepare(game: str, options: Mapping[str, Any], volume: "Volume") -> "Job":
+    """Check a request, and bind it to its table. Nothing is written."""
+    name, describe = canonical_name(game), find_game(game).sweep
+    if describe is None:
+        raise InputError(f"{name} has no sweep. Try `gamesweep solve {name} --help`.")
+    own, common = bind_all(options, f"sweep {name}", describe, Shared)
+    shared, work = Shared(**common), describe(**own)
+
+    from gamesweep.engine.job import Job
+    from gamesweep.store.layout import check_name
+    from gamesweep.store.manifest import Manifest
+
+    table = work.spec.table if shared.name is None else shared.name
+    check_name(table)
+    row_filter = None
+    if shared.where is not None:
+        if shared.name is None:
+            raise InputError(f"--where needs --name, since {table} is for every row.")
+        from gamesweep.store.row_filter import RowFilter
+
+        row_filter = RowFilter(work.spec, shared.where)
+    common.pop("shard_seconds", None)
+    words = ["gamesweep", "sweep", name, *_words(describe, own), *_words(Shared, common)]
+    manifest = Manifest(name, work.spec, shared.where)
+    rows = not shared.summary
+    return Job(
+        volume, table, manifest, work, shlex.join(words), rows, row_filter, shared.shard_seconds
+    )
+
+
+def _words(function: Callable[..., Any], bound: Mapping[str, Any]) -> list[str]:
+    """Options as they would be typed."""
+    words = []
+    for parameter in parameters(function):
+        given = bound.get(parameter.name, False)
+        for value in given if parameter.kind == list[str] and given else [given]:
+            if value is not False:
+                words += [parameter.flag] if value is True else [parameter.flag, str(value)[:1000]]
+    return words
+
+
+def forecast(job: "Job", cluster: "Workers") -> "Forecast":
+    from gamesweep.api.results import Forecast
+
+    threads = cluster.threads()
+    return Forecast(job, job.forecast(threads), threads)
+
+
+def execute(job: "Job", cluster: "Workers") -> "Table":
+    from gamesweep.api.results import Table
+    from gamesweep.engine.run import run_sweep
+
+    began = time.monotonic()
+    try:
+        report = run_sweep(job, cluster)
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(
+            "Finished shards are safe: run the same command again to go on."
+        ) from None
+    return Table(job, report, time.monotonic() - began)

@@ -1,0 +1,88 @@
+"""Verifying and repairing a stored table."""
+
+import contextlib
+import functools
+from dataclasses import dataclass
+
+import duckdb
+
+from gamesweep.core.errors import InputError
+from gamesweep.core.units import counted
+from gamesweep.games import find_game
+from gamesweep.store.audit import Audit, Finding, PlainSolver, audit
+from gamesweep.store.layout import Layout
+from gamesweep.store.locks import files_in_use
+from gamesweep.store.manifest import Damaged, Manifest, existing_manifest
+from gamesweep.store.table import open_table
+from gamesweep.store.volume import Volume
+from gamesweep.store.writer import TableWriter, writing
+
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    table: str
+    faults: list[str]
+    checked: str  # What was looked at, in words.
+    shortfall: str | None  # An unfinished table is no fault.
+
+
+def verify(volume: Volume, name: str, *, sample: int, repair: bool = False) -> Verdict:
+    """Check a table. With `repair`, set aside whatever is faulty, for the next sweep to redo."""
+    with volume.explaining_errors(), contextlib.ExitStack() as held:
+        try:
+            manifest = existing_manifest(volume, name)
+        except Damaged as damage:
+            if repair:
+                held.enter_context(writing(volume, name, salvage=True)).set_all_aside()
+            return Verdict(name, [damage.fault], "nothing else can be checked", None)
+        writer = held.enter_context(writing(volume, name, salvage=True)) if repair else None
+        if not repair:
+            held.enter_context(files_in_use(volume, Layout(name)))
+        result = _steady_audit(volume, name, _plain_solver(manifest), sample)
+        if writer and result.findings:
+            _repair(writer, result.findings)
+        table = open_table(volume, name, salvage=True)
+        shortfall = table.ledger.rows_request and table.shortfall(rows=True)
+        faults = [finding.text for finding in result.findings]
+        return Verdict(name, faults, _checked(result), shortfall or table.shortfall(rows=False))
+
+
+def _plain_solver(manifest: Manifest) -> PlainSolver | None:
+    try:
+        recheck = find_game(manifest.game).recheck
+    except InputError:  # The package that added the game is not installed here.
+        return None
+    return functools.partial(recheck, manifest.spec.settings) if recheck else None
+
+
+def _steady_audit(volume: Volume, name: str, solver: PlainSolver | None, sample: int) -> Audit:
+    """Audit again when a running sweep has replaced a file in mid-audit."""
+    for _ in range(_ATTEMPTS):
+        table = open_table(volume, name, salvage=True)
+        try:
+            result = audit(table, solver, sample)
+        except duckdb.IOException as error:
+            result = Audit(table, [Finding(f"a file is missing or unreadable: {error}")])
+        if not result.findings or not table.is_outdated():
+            break
+    return result
+
+
+def _repair(writer: TableWriter, findings: list[Finding]) -> None:
+    writer.set_aside(list({path for finding in findings for path in finding.strays}))
+    files = {file for finding in findings for file in finding.files}
+    receipts = [receipt for receipt in writer.ledger.receipts if receipt.file in files]
+    receipts += [receipt for finding in findings for receipt in finding.receipts]
+    writer.forget(receipts, uncount=any(finding.counts for finding in findings))
+
+
+def _checked(result: Audit) -> str:
+    ledger = result.table.ledger
+    files = len(ledger.files()) + (ledger.summary is not None)
+    recounted = "the summary recounted from the rows, " * result.recounted
+    return (
+        f"{counted(files, 'file')} hashed, {recounted}"
+        f"{counted(result.recomputed, 'item')} recomputed by a plain solver"
+    )

@@ -1,0 +1,124 @@
+"""Reading a workflow file. All of it is checked before anything runs."""
+
+import contextlib
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from gamesweep.core.errors import InputError, excerpt, suggest
+from gamesweep.core.options import Option, bind, parameters
+from gamesweep.core.text import read_text
+from gamesweep.engine.batch_queue import BatchQueue
+
+T = TypeVar("T")
+TextFormat = Literal["table", "csv", "json", "markdown", "latex", "bfile"]
+
+_KEYS = ("title", "store", "cluster", "sweep", "query", "export")
+_SUFFIXES = {
+    ".csv": "csv",
+    ".json": "json",
+    ".md": "markdown",
+    ".tex": "latex",
+    ".parquet": "parquet",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    sql: Annotated[str, Option("The query.")]
+    title: Annotated[str | None, Option("A heading for its result.")] = None
+    format: Annotated[TextFormat, Option("How to print it.")] = "table"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export:
+    sql: Annotated[str, Option("The query.")]
+    path: Annotated[Path, Option("The file to write.")]
+    format: Annotated[Literal[TextFormat, "parquet"] | None, Option("Else by suffix.")] = None
+    title: Annotated[str | None, Option("What the rows are.")] = None
+    record: Annotated[bool, Option("Write the command, version and core-hours beside it.")] = False
+
+    def __post_init__(self) -> None:
+        if self.record and self.chosen_format not in ("csv", "parquet"):
+            raise InputError("A record is a .csv or .parquet file.")
+        if self.chosen_format is None:
+            raise InputError(f"Give a format, since the name {self.path.name} does not show one.")
+
+    @property
+    def chosen_format(self) -> str | None:
+        return self.format or _SUFFIXES.get(self.path.suffix.lower())
+
+
+@dataclass(frozen=True)
+class Workflow:
+    path: Path
+    title: str | None
+    store: str | None
+    cluster: BatchQueue | None
+    sweeps: list[dict[str, Any]]
+    queries: list[Query]
+    exports: list[Export]
+
+
+@contextlib.contextmanager
+def located(path: Path, section: str) -> Iterator[None]:
+    """Say where in the file a refusal arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}, {section}: {error}") from None
+
+
+def read_workflow(path: Path) -> Workflow:
+    try:
+        typed = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from None
+    content = {key.lower(): value for key, value in typed.items()}
+    if len(content) < len(typed):
+        raise InputError(f"{path} spells one key in two ways. Use lower case.")
+    for key, value in content.items():
+        if key not in _KEYS:
+            raise InputError(f"{path} has no key or section {excerpt(key)}. {suggest(key, _KEYS)}")
+        if key in ("title", "store") and not isinstance(value, str):
+            raise InputError(f"{path}: {key} must be text in quotes.")
+    clusters = _built(path, content, "cluster", BatchQueue)
+    if len(clusters) > 1:
+        raise InputError(f"{path} has more than one [cluster].")
+    workflow = Workflow(
+        path,
+        content.get("title"),
+        content.get("store"),
+        clusters[0] if clusters else None,
+        _sections(path, content, "sweep"),
+        _built(path, content, "query", Query),
+        _built(path, content, "export", Export),
+    )
+    if not (workflow.sweeps or workflow.queries or workflow.exports):
+        raise InputError(f"{path} has nothing to run. Add a [[sweep]], [[query]] or [[export]].")
+    return workflow
+
+
+def _sections(path: Path, content: dict[str, Any], key: str) -> list[dict[str, Any]]:
+    """`[sweep]` is read as one `[[sweep]]`."""
+    found = content.get(key, [])
+    sections = found if isinstance(found, list) else [found]
+    if not all(isinstance(section, dict) for section in sections):
+        raise InputError(f"{path}: {key} must be a section, headed [[{key}]].")
+    return sections
+
+
+def _built(path: Path, content: dict[str, Any], key: str, build: Callable[..., T]) -> list[T]:
+    built = []
+    for number, section in enumerate(_sections(path, content, key), 1):
+        with located(path, "[cluster]" if key == "cluster" else f"[[{key}]] {number}"):
+            try:
+                built.append(build(**bind(build, section, "it")))
+            except InputError as error:  # These keys are no flags.
+                message = str(error)
+                for parameter in parameters(build):
+                    message = message.replace(parameter.flag, parameter.key)
+                raise InputError(message) from None
+    return built

@@ -1,0 +1,50 @@
+"""`gamesweep verify [TABLE]`."""
+
+import dataclasses
+import json
+
+import click
+
+from gamesweep.cli.console import show
+from gamesweep.cli.shared_flags import JSON, STORE
+from gamesweep.core.errors import GamesweepError
+from gamesweep.core.units import counted
+
+_FAULTS_SHOWN = 20
+
+
+@click.command(params=[STORE, JSON])
+@click.argument("table", required=False)
+@click.option("--repair", is_flag=True, help="Set what is faulty aside, for the next run to redo.")
+@click.option(
+    "--sample",
+    type=click.IntRange(0, 10**6),
+    metavar="N",
+    default=40,
+    show_default=True,
+    help="Random rows to recompute with a plain solver.",
+)
+def command(table: str | None, store: str | None, as_json: bool, repair: bool, sample: int) -> None:
+    """Check TABLE, or every table: checksums, coverage, the summary, and a sample of the answers.
+
+    Exits with 1 if it finds a fault and leaves it.
+    """
+    from gamesweep.api.upkeep import verify
+    from gamesweep.store.table import chosen_tables
+    from gamesweep.store.volume import open_volume
+
+    volume, verdicts = open_volume(store), []
+    for name in chosen_tables(volume, table):
+        verdicts.append(verdict := verify(volume, name, sample=sample, repair=repair))
+        state = counted(len(verdict.faults), "fault") + " set aside" * repair
+        lines = [f"{name}: {state if verdict.faults else 'ok'} ({verdict.checked})"]
+        lines += verdict.faults[:_FAULTS_SHOWN] + ["…"] * (len(verdict.faults) > _FAULTS_SHOWN)
+        if not as_json:
+            show("\n  ".join(lines + ([verdict.shortfall] if verdict.shortfall else [])))
+    if as_json:
+        show(json.dumps([dataclasses.asdict(verdict) for verdict in verdicts]))
+    faulty = [verdict.table for verdict in verdicts if verdict.faults]
+    if faulty and not repair:
+        raise GamesweepError(
+            f"Faults in {', '.join(faulty)}. Run `gamesweep verify --repair`, then the sweep again."
+        )

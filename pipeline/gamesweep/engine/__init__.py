@@ -1,0 +1,1 @@
+"""Runs any sweep on Dask. Knows no game."""

@@ -1,0 +1,153 @@
+"""Where the work runs: a client of the caller's, a scheduler, a batch queue, or this machine."""
+
+import contextlib
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from gamesweep.core.errors import GamesweepError, InputError, excerpt
+from gamesweep.core.messages import progress
+from gamesweep.core.text import parse_integer
+from gamesweep.engine.batch_queue import BatchQueue
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+    from gamesweep.engine.pool import Pool
+
+MAX_LOCAL_WORKERS = 1024
+_SECONDS_TO_CONNECT = 5
+_ADDRESS = re.compile(r"([a-z]+://)?(\[[\da-fA-F:.]+\]|[\w.-]+):(\d{1,5})/?|inproc://\S+")
+
+
+def core_count() -> int:
+    """The cores that this process may use, within a container's or a batch job's share."""
+    from dask.system import CPU_COUNT
+
+    return int(CPU_COUNT)
+
+
+class Workers:
+    """Nothing starts until there is work, and what was started stops with the context."""
+
+    def __init__(
+        self,
+        workers: Any = None,
+        scheduler: str | os.PathLike[str] | None = None,
+        client: "Client | None" = None,
+        queue: BatchQueue | None = None,
+    ) -> None:
+        if sum(choice is not None for choice in (workers, scheduler, client)) > 1:
+            raise InputError(
+                "--workers starts workers here, and --scheduler or client= uses others. Give one."
+            )
+        self._count = None if workers is None else parse_integer(workers, "--workers")
+        if self._count is not None and not 1 <= self._count <= MAX_LOCAL_WORKERS:
+            raise InputError(f"--workers must be from 1 to {MAX_LOCAL_WORKERS}, not {workers}.")
+        if client is not None and not hasattr(client, "submit"):
+            raise InputError(f"client= must be a distributed.Client, not {excerpt(client)}.")
+        self._scheduler = None if scheduler is None else os.fspath(scheduler)
+        self._queue = queue if workers is None and scheduler is None and client is None else None
+        self._client = client
+        self._local_processes: bool | None = None
+        self._started = contextlib.ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._started.close()
+
+    @property
+    def expected_threads(self) -> int:
+        """The threads to plan for, before any worker has joined."""
+        if self._queue is not None:
+            return self._queue.most_threads
+        is_local = self._scheduler is None and (
+            self._client is None or self._local_processes is not None
+        )
+        return (self._count or core_count()) if is_local else 1
+
+    def threads(self) -> int:
+        """The threads that a run would have. Asks a running scheduler, and starts nothing."""
+        if self._scheduler is None and self._client is None:
+            return self.expected_threads
+        with self.pool(bool(self._local_processes), "count") as pool:
+            return max(sum(pool.threads().values()), 1)
+
+    @contextlib.contextmanager
+    def pool(self, holds_gil: bool, label: str) -> Iterator["Pool[Any]"]:
+        """Workers for one run. Local ones are processes for work that `holds_gil`, else threads."""
+        progress("starting workers")
+        from gamesweep.engine.pool import Pool
+
+        if self._local_processes == (not holds_gil):
+            self._started.close()
+            self._client = None
+        if self._client is None:
+            self._client = self._started.enter_context(self._start(holds_gil))
+        pool: Pool[Any] = Pool(self._client, label)
+        try:
+            yield pool
+        finally:
+            pool.cancel()
+
+    def _start(self, holds_gil: bool) -> contextlib.AbstractContextManager["Client"]:
+        if self._scheduler is not None:
+            return _connected(self._scheduler)
+        if self._queue is not None:
+            return self._queue.workers()
+        from gamesweep.engine.local import local_workers
+
+        self._local_processes = holds_gil
+        return local_workers(self._count or core_count(), processes=holds_gil)
+
+
+@contextlib.contextmanager
+def _connected(scheduler: str) -> Iterator["Client"]:
+    import dask.config
+    from distributed import Client
+
+    from gamesweep.engine.local import announce_dashboard, closing, quiet_dask
+
+    address = scheduler if _ADDRESS.fullmatch(scheduler) else _address_in(Path(scheduler))
+    if (port := _ADDRESS.fullmatch(address)) is None or int(port[3] or 0) > 65535:
+        raise InputError(f"{excerpt(address)} is no scheduler address. Write tcp://HOST:PORT.")
+    # Dask's default of 30 s is long for a typing mistake, but a site's own setting stands.
+    setting = "distributed.comm.timeouts.connect"
+    default = dask.config.get(setting, config=dask.config.merge(*dask.config.defaults))
+    timeout = (
+        _SECONDS_TO_CONNECT if dask.config.get(setting) == default else dask.config.get(setting)
+    )
+    with quiet_dask():
+        try:
+            client = Client(address, timeout=timeout, set_as_default=False)
+        except (OSError, ValueError, RuntimeError, TypeError) as error:
+            cause = " ".join(str(error.__cause__ or error).split())[-200:]
+            raise GamesweepError(
+                f"No Dask scheduler answers at {address} ({cause}).\n"
+                "Check that it is running, and the address and any TLS settings."
+            ) from None
+        with closing(client):
+            announce_dashboard(client)
+            yield client
+
+
+def _address_in(file: Path) -> str:
+    """Read a scheduler file, which a scheduler that is starting may be about to write."""
+    deadline = time.monotonic() + _SECONDS_TO_CONNECT
+    while True:
+        try:
+            return str(json.loads(file.expanduser().read_bytes())["address"])
+        except (OSError, ValueError, KeyError, TypeError):
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"--scheduler {file} is neither an address, such as tcp://HOST:8786, "
+                    "nor a file written by `dask scheduler --scheduler-file`."
+                ) from None
+            progress(f"waiting for {file}")
+            time.sleep(0.2)

@@ -1,0 +1,146 @@
+"""Running a sweep: plan what is left, keep the workers fed, and commit what they finish."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from gamesweep.core.sweep import StagedSweep, Sweep
+from gamesweep.engine.cluster import Workers
+from gamesweep.engine.job import Job
+from gamesweep.engine.plan import Cutter, Done, History, Wavefront, everything, total
+from gamesweep.engine.progress import Progress
+from gamesweep.engine.worker import Destination, Order, Outcome, run_shard
+from gamesweep.store.state import StateLost, WorkingState
+from gamesweep.store.volume import random_name
+from gamesweep.store.writer import TableWriter
+
+if TYPE_CHECKING:
+    from gamesweep.engine.pool import Pool
+
+# A commit rewrites the summary, so commits wait until they cost at most this share of the time.
+_COMMIT_SHARE = 0.03
+_MOST_SECONDS_UNCOMMITTED = 2.0
+_REPLANS = 20
+
+
+class Report(NamedTuple):
+    items: int
+    shards_run: int
+    shards_reused: int
+    core_seconds: float  # Of every shard that the request covers, whichever run did it.
+
+
+def run_sweep(job: Job, workers: Workers) -> Report:
+    with job.volume.explaining_errors(), job.open() as writer:
+        reused = len(job.relevant(writer.ledger.receipts))
+        run = _Run(job, writer, workers)
+        for attempt in range(_REPLANS + 1):
+            try:
+                run.finish()
+                break
+            except StateLost:
+                if attempt == _REPLANS:
+                    raise
+        receipts = writer.ledger.receipts
+        seconds = sum(receipt.seconds for receipt in job.relevant(receipts))
+        return Report(job.items(receipts), run.shards_run, reused, seconds)
+
+
+class _Run:
+    def __init__(self, job: Job, writer: TableWriter, workers: Workers) -> None:
+        self.shards_run = 0
+        self._job, self._writer, self._workers = job, writer, workers
+        self._sweep: Sweep = job.sweep
+        self._state = WorkingState(job.volume, writer.layout, job.sweep.revision)
+        self._uncommitted: list[tuple[Order, Outcome]] = []
+        self._commit_at = 0.0
+
+    def finish(self) -> None:
+        sweep, job = self._sweep, self._job
+        done = Done(self._writer.ledger.receipts, job.rows)
+        gaps = list(done.gaps(sweep.spans()))
+        if not gaps:
+            return
+        left = total(sweep, gaps)
+        self._progress = Progress(sweep.spec.items, everything(sweep, job.rows), left)
+        with self._workers.pool(sweep.holds_gil, job.table) as pool, self._token() as token:
+            self._destination = Destination(
+                job.volume.location, self._writer.layout, token, job.row_filter
+            )
+            if isinstance(sweep, StagedSweep):
+                self._run_stages(sweep, done, pool)
+            else:
+                self._drain(Cutter(sweep, gaps, job.shard_seconds), pool)
+        if gap := next(Done(self._writer.ledger.receipts, job.rows).gaps(sweep.spans()), None):
+            raise RuntimeError(f"The stages of {job.table} have no shard for {gap.shard.span}.")
+        self._progress.finish()
+
+    def _run_stages(self, sweep: StagedSweep, done: Done, pool: "Pool[Order]") -> None:
+        ledger = self._writer.ledger
+        assert ledger.summary_request is not None
+        # A lower bound must leave the state that a higher one goes on from.
+        is_highest = ledger.summary_request.spans == tuple(sweep.spans())
+        spared = frozenset() if is_highest else frozenset(self._state.names())
+        kept, last_keeps = spared, frozenset[str]()
+        for stage in sweep.stages(History(ledger.receipts, self._state.read)):
+            kept, last_keeps = kept | stage.keeps, stage.keeps
+            self._drain(Wavefront(stage, done, self._state.names(), kept), pool)
+        self._state.keep_only(spared | last_keeps)
+
+    @contextlib.contextmanager
+    def _token(self) -> Iterator[str]:
+        volume, incoming = self._job.volume, self._writer.layout.incoming
+        token = f"{incoming}/{random_name()}.token"
+        volume.write(token, b"", scratch=incoming)
+        try:
+            yield token
+        finally:
+            volume.delete([token])
+
+    def _drain(self, plan: Cutter | Wavefront, pool: "Pool[Order]") -> None:
+        try:
+            while self._feed(plan, pool):
+                for order, outcome in pool.results(timeout=0.1):
+                    self._uncommitted.append((order, outcome))
+                    plan.finished(order, outcome.receipt.seconds)
+                    self.shards_run += 1
+                    if not order.is_replay:
+                        cost = total(self._sweep, [order]).seconds
+                        self._progress.advance(outcome.receipt.items, cost)
+                if time.monotonic() >= self._commit_at:
+                    self._feed(plan, pool)
+                    self._commit(plan)
+                self._progress.show(sum(pool.threads().values()))
+        except BaseException:
+            with contextlib.suppress(Exception):  # The first error says more.
+                self._commit(plan)
+            raise
+        self._commit(plan)
+
+    def _feed(self, plan: Cutter | Wavefront, pool: "Pool[Order]") -> bool:
+        """Fill the window, and say whether anything is in flight."""
+        threads = max(sum(pool.threads().values()), self._workers.expected_threads)
+        # Brief shards need a deeper queue, to hide the scheduler's latency.
+        window = 2 * threads + (64 if (self._job.shard_seconds or 1) < 0.05 else 0)
+        while len(pool) < window and (order := plan.next(threads)):
+            sweep = self._sweep.narrowed(order.shard.span)
+            pool.submit(order, run_shard, self._destination, self._sweep.revision, sweep, order)
+        return len(pool) > 0
+
+    def _commit(self, plan: Cutter | Wavefront) -> None:
+        # Taken first: after an interrupt in mid-commit they must not be committed again.
+        finished, self._uncommitted = self._uncommitted, []
+        if not finished:
+            return
+        began = time.monotonic()
+        outcomes = [outcome for order, outcome in finished if not order.is_replay]
+        if outcomes:
+            tallies = [outcome.tally for outcome in outcomes if outcome.tally is not None]
+            self._writer.commit([outcome.receipt for outcome in outcomes], tallies)
+        if isinstance(plan, Wavefront):
+            self._state.delete(name for order, _ in finished for name in plan.committed(order))
+        took = time.monotonic() - began
+        self._commit_at = began + max(
+            min(took / _COMMIT_SHARE, _MOST_SECONDS_UNCOMMITTED), 4 * took
+        )

@@ -1,0 +1,239 @@
+"""Checking a table against its ledger, against its own summary, and against a plain solver."""
+
+import bisect
+import itertools
+import random
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamesweep.core.errors import excerpt
+from gamesweep.core.messages import progress
+from gamesweep.core.spec import Quantity
+from gamesweep.store import sql, views
+from gamesweep.store.formats import plain_value
+from gamesweep.store.ledger import DataFile, Receipt, read_ledger
+from gamesweep.store.table import StoredTable
+
+PlainSolver = Callable[[Mapping[str, Any] | str], Mapping[str, Any] | None]
+
+_SECONDS_A_SAMPLED_ITEM = 0.1
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault, and what a repair must give up because of it."""
+
+    text: str
+    files: tuple[DataFile, ...] = ()
+    receipts: tuple[Receipt, ...] = ()
+    strays: tuple[str, ...] = ()
+    counts: bool = False  # The summary cannot be trusted.
+
+
+@dataclass
+class Audit:
+    table: StoredTable
+    findings: list[Finding] = field(default_factory=list)
+    recomputed: int = 0
+    recounted: bool = False
+
+
+def audit(table: StoredTable, solver: PlainSolver | None, sample: int) -> Audit:
+    progress(f"checking the files of {table.name}")
+    auditor = _Auditor(table)
+    result = Audit(table, [*auditor.ledger_faults(), *auditor.file_faults(), *auditor.strays()])
+    with sql.session() as connection:
+        sql.attach(connection, table.volume)
+        has_summary = auditor.load_summary(connection)
+        if has_summary and not table.ledger.faults:
+            progress(f"recounting the summary of {table.name}")
+            result.recounted = bool(auditor.sound)
+            result.findings += auditor.miscounts(connection)
+        if solver is not None and sample:
+            progress(f"recomputing a sample of {table.name}")
+            checks = auditor.sampled_rows(connection, solver, sample)
+            if has_summary:
+                checks = _alternating(checks, auditor.sampled_examples(connection, solver, sample))
+            deadline = time.monotonic() + max(sample * _SECONDS_A_SAMPLED_ITEM, 5)
+            for findings in checks:
+                result.recomputed += findings is not None
+                result.findings += findings or []
+                if time.monotonic() > deadline:
+                    break
+    return result
+
+
+def _alternating(*streams: Iterator[list[Finding] | None]) -> Iterator[list[Finding] | None]:
+    return itertools.chain.from_iterable(itertools.zip_longest(*streams))
+
+
+class _Auditor:
+    def __init__(self, table: StoredTable) -> None:
+        self._table, self._spec, self._ledger = table, table.manifest.spec, table.ledger
+        self.sound: dict[DataFile, str] = {}  # The files of rows that passed, with their URLs.
+        self._summary_url: str | None = None
+
+    def ledger_faults(self) -> Iterator[Finding]:
+        ledger = self._ledger
+        for fault in ledger.faults:
+            yield Finding(fault, counts=True)
+        for span in ledger.counted().overlaps:
+            yield Finding(f"{span.line} {span.start} to {span.stop} are counted twice", counts=True)
+        for span in ledger.stored().overlaps:
+            twice = [r for r in ledger.receipts if r.line == span.line and r.start < span.stop]
+            twice = [receipt for receipt in twice if receipt.stored and receipt.stop > span.start]
+            text = f"{span.line} {span.start} to {span.stop} are stored twice"
+            yield Finding(text, receipts=tuple(twice))
+
+    def file_faults(self) -> Iterator[Finding]:
+        table, ledger, files = self._table, self._ledger, self._ledger.files()
+        # The summary first: a running sweep will soon replace it.
+        for folder, file in (
+            (table.layout.summary, ledger.summary),
+            (table.layout.tally, ledger.tally),
+        ):
+            if file is None:
+                continue
+            [path] = table.locate(folder, [file])
+            if fault := table.fault(path, file):
+                # The summary's own file can be written again from the tally.
+                yield Finding(fault, strays=(path,), counts=file is ledger.tally)
+            elif file is ledger.summary:
+                self._summary_url = table.volume.url(path)
+        paths = table.locate(table.layout.rows, files)
+        faults = table.faults(paths, files)
+        for path, file in zip(paths, files, strict=True):
+            if file in faults:
+                yield Finding(faults[file], files=(file,))
+            else:
+                self.sound[file] = table.volume.url(path)
+
+    def strays(self) -> Iterator[Finding]:
+        """Anything else in the table's folders, which pandas or Dask would read as rows."""
+        table, volume = self._table, self._table.volume
+        listed = {
+            f"{folder}/{name}": size
+            for folder in (table.layout.rows, table.layout.summary)
+            for name, size in volume.sizes(folder).items()
+        }
+        # Read after the listing, this ledger has every file that a running sweep has placed.
+        ledger = read_ledger(volume, table.name, salvage=True)
+        known = {f"{table.layout.rows}/{file.name}": file for file in ledger.files()}
+        if ledger.summary:
+            known[f"{table.layout.summary}/{ledger.summary.name}"] = ledger.summary
+        for path in sorted(listed.keys() - known.keys() - set(ledger.retired)):
+            if volume.exists(path):
+                alike = (p for p, file in known.items() if file.size == listed[path])
+                twin = next((p for p in alike if not table.fault(path, known[p])), None)
+                text = f"{path} is a duplicate of {twin}" if twin else f"{path} is a stray file"
+                yield Finding(text, strays=(path,))
+
+    def load_summary(self, connection: sql.Connection) -> bool:
+        if self._summary_url:
+            select = views.select_rows(views.SUMMARY_COLUMNS, [self._summary_url])
+            connection.execute(f"create table summary as {select}")
+        return self._summary_url is not None
+
+    def miscounts(self, connection: sql.Connection) -> Iterator[Finding]:
+        """The rows must give the summary's counts, or no more where some rows are not kept."""
+        ledger, spec = self._ledger, self._spec
+        counted = ledger.counted()
+        if not self.sound or not all(counted.covers(r.span) for r in ledger.receipts if r.stored):
+            return
+        has_every_row = (
+            self._table.manifest.where is None
+            and counted == ledger.stored()
+            and len(self.sound) == len(ledger.files())
+        )
+        source = views.files_source(list(self.sound.values()), ", filename = '__file'")
+        connection.execute(
+            f"create view rows as select {views.select_list(spec.columns)}, __file from {source}"
+        )
+        step = sql.identifier(spec.step)
+        for quantity in (each for each in spec.quantities if each.column):
+            value = _value_in_sql(quantity)
+            wrong = connection.execute(f"""
+                select step, value, coalesce(found, 0), coalesce(count, 0) from (
+                    select {step} as step, {value} as value, count(*) as found from rows
+                    where {value} is not null group by 1, 2
+                ) full join (from summary where quantity = {sql.literal(quantity.name)})
+                using (step, value)
+                where coalesce(found, 0) {"<>" if has_every_row else ">"} coalesce(count, 0)
+                order by all""").fetchall()
+            if wrong:
+                steps = ", ".join({str(row[0]) for row in wrong})
+                within = f"select distinct __file from rows where {step} in ({steps})"
+                urls = {url for (url,) in connection.execute(within).fetchall()}
+                yield Finding(
+                    "the summary disagrees with the rows: at step {}, {name} {} has {:,} rows "
+                    "and a count of {:,}".format(*wrong[0], name=quantity.name),
+                    files=tuple(file for file, url in self.sound.items() if url in urls),
+                    counts=True,
+                )
+
+    def sampled_rows(
+        self, connection: sql.Connection, solver: PlainSolver, sample: int
+    ) -> Iterator[list[Finding] | None]:
+        """For each sampled row, what is wrong with it, or None if the solver cannot say."""
+        files = list(self.sound)
+        ends = list(itertools.accumulate(file.rows for file in files))
+        # Half are spread evenly. The rest are spread over the orders of magnitude, since a sweep's
+        # late rows may all be beyond the plain solver.
+        total = ends[-1] if ends else 0
+        picks = random.sample(range(total), min(total, sample))
+        if total > sample:
+            picks[1::2] = [int(total ** random.random()) - 1 for _ in picks[1::2]]
+        names = [column.name for column in self._spec.columns]
+        for pick in dict.fromkeys(picks):
+            index = bisect.bisect_right(ends, pick)
+            file = files[index]
+            number = pick - ends[index] + file.rows
+            select = views.select_rows(self._spec.columns, [self.sound[file]])
+            [cells] = connection.execute(f"{select} where file_row_number = {number}").fetchall()
+            row = dict(zip(names, cells, strict=True))
+            expected = solver(row)
+            yield (
+                None
+                if expected is None
+                else [
+                    Finding(
+                        f"row {number + 1:,} of {file.name} has {name} {excerpt(row[name])}, and a "
+                        f"plain solver finds {excerpt(value)}",
+                        files=(file,),
+                        counts=True,
+                    )
+                    for name, value in expected.items()
+                    if row.get(name) is not None
+                    and value is not None
+                    and row[name] != plain_value(value)
+                ]
+            )
+
+    def sampled_examples(
+        self, connection: sql.Connection, solver: PlainSolver, sample: int
+    ) -> Iterator[list[Finding] | None]:
+        """The same for the summary's examples, the records among them first."""
+        quantities = {each.name: each for each in self._spec.quantities if each.column}
+        chosen = connection.execute(f"""
+            select quantity, value, example from summary
+            where list_contains([{", ".join(map(sql.literal, quantities))}]::VARCHAR[], quantity)
+            order by value = max(value) over (partition by quantity) desc, random()
+            limit {max(sample // 2, 1)}""").fetchall()
+        for name, value, example in chosen:
+            quantity = quantities[name]
+            found = (solver(example) or {}).get(str(quantity.column))
+            if found is not None and quantity.equals is not None:
+                found = int(found == quantity.equals)
+            text = (
+                f"the summary gives {example} the {name} {value}, and a plain solver finds {found}"
+            )
+            yield None if found is None else [Finding(text, counts=True)] * (found != value)
+
+
+def _value_in_sql(quantity: Quantity) -> str:
+    column = sql.identifier(str(quantity.column))
+    if quantity.equals is None:
+        return f"{column}::BIGINT"
+    return f"({column} = {sql.literal(quantity.equals)})::BIGINT"

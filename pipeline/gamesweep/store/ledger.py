@@ -1,0 +1,171 @@
+"""A table's ledger: the receipts of its finished shards, in numbered entries.
+
+Creating the next entry is the one step that commits anything. A *base* entry lists every receipt,
+and each later one the receipts that it adds. An entry is JSON lines: a header, a line a receipt,
+and the CRC-32 of all that.
+"""
+
+import io
+import json
+import re
+import sys
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from gamesweep.core.sweep import Span
+from gamesweep.store.coverage import Coverage
+from gamesweep.store.layout import Layout
+from gamesweep.store.manifest import Damaged
+from gamesweep.store.volume import Volume
+
+_ENTRY = re.compile(r"\d{12}\.jsonl")
+_FILE_NAME = re.compile(r"\w[\w.-]*")
+
+
+class DataFile(NamedTuple):
+    name: str
+    size: int
+    crc32: int
+    rows: int
+
+
+class Receipt(NamedTuple):
+    """A finished shard. After compaction many receipts name one file."""
+
+    line: str
+    start: int
+    stop: int
+    items: int
+    revision: int
+    seconds: float  # Of one core.
+    counted: bool  # Its items are in the summary.
+    stored: bool  # Its rows are in the table: in `file`, unless it has none.
+    file: DataFile | None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.line, self.start, self.stop)
+
+
+class Request(NamedTuple):
+    """The most that has been asked of a table."""
+
+    spans: tuple[Span, ...]
+    items: int
+    command: str
+
+
+@dataclass
+class Ledger:
+    receipts: list[Receipt] = field(default_factory=list)
+    rows_request: Request | None = None
+    summary_request: Request | None = None
+    summary: DataFile | None = None
+    tally: DataFile | None = None
+    # Paths that the latest entry gave up, which a kill may have left behind.
+    retired: list[str] = field(default_factory=list)
+    number: int = 0
+    base: int = 0
+    faults: list[str] = field(default_factory=list)
+
+    def counted(self) -> Coverage:
+        return Coverage(receipt.span for receipt in self.receipts if receipt.counted)
+
+    def stored(self) -> Coverage:
+        return Coverage(receipt.span for receipt in self.receipts if receipt.stored)
+
+    def files(self) -> list[DataFile]:
+        """The files of rows, in sweep order."""
+        return sorted({receipt.file for receipt in self.receipts if receipt.file})
+
+    def encode(self, receipts: Iterable[Receipt], base: bool) -> bytes:
+        header = {
+            "base": base,
+            "rows_request": self.rows_request,
+            "summary_request": self.summary_request,
+            "summary": self.summary,
+            "tally": self.tally,
+            "retired": self.retired,
+        }
+        entry = io.BytesIO()
+        entry.write(json.dumps(header).encode() + b"\n")
+        entry.writelines(json.dumps(receipt).encode() + b"\n" for receipt in receipts)
+        entry.write(b"%010d\n" % zlib.crc32(entry.getbuffer()))
+        return entry.getvalue()
+
+
+def entry_name(number: int) -> str:
+    return f"{number:012d}.jsonl"
+
+
+def entry_numbers(volume: Volume, layout: Layout) -> list[int]:
+    return sorted(int(name[:12]) for name in volume.sizes(layout.ledger) if _ENTRY.fullmatch(name))
+
+
+def read_ledger(volume: Volume, table: str, *, salvage: bool = False) -> Ledger:
+    """Read the ledger as of one moment. With `salvage`, list unreadable entries in `faults`."""
+    layout = Layout(table)
+    numbers = entry_numbers(volume, layout)
+    while True:
+        ledger = _read_back(volume, layout, numbers)
+        # A writer deletes old entries once it has made a new base.
+        if not ledger.faults or numbers == (numbers := entry_numbers(volume, layout)):
+            break
+    if ledger.faults and not salvage:
+        raise Damaged(table, ledger.faults[0])
+    return ledger
+
+
+def _read_back(volume: Volume, layout: Layout, numbers: list[int]) -> Ledger:
+    ledger = Ledger(number=max(numbers, default=0))
+    if not numbers:
+        return ledger
+    has_header = False
+    for number in range(numbers[-1], numbers[0] - 1, -1):
+        try:
+            lines = _checked_lines(volume.read(f"{layout.ledger}/{entry_name(number)}"))
+            header = json.loads(next(lines))
+            ledger.receipts += [_receipt(*json.loads(line)) for line in lines]
+            if not has_header:
+                _take_header(ledger, layout, header)
+                has_header = True
+        except (FileNotFoundError, ValueError):
+            ledger.faults.append(f"entry {number} of its ledger is missing or altered")
+            continue
+        if header["base"]:
+            ledger.base = number
+            return ledger
+    ledger.faults = ledger.faults or ["the start of its ledger is missing"]
+    return ledger
+
+
+def _checked_lines(entry: bytes) -> Iterator[str]:
+    body, crc = memoryview(entry)[:-11], entry[-11:]
+    if not body or crc != b"%010d\n" % zlib.crc32(body):
+        raise ValueError("wrong checksum")
+    return (line.decode() for line in io.BytesIO(body))
+
+
+def _take_header(ledger: Ledger, layout: Layout, header: dict[str, Any]) -> None:
+    ledger.rows_request = _request(header["rows_request"])
+    ledger.summary_request = _request(header["summary_request"])
+    ledger.summary, ledger.tally = _file(header["summary"]), _file(header["tally"])
+    # Stores get copied and renamed, and a writer deletes these, so take only the table's own.
+    folders = (layout.rows, layout.summary, layout.tally)
+    ledger.retired = [path for path in header["retired"] if path.rpartition("/")[0] in folders]
+
+
+def _request(fields: Any) -> Request | None:
+    return Request(tuple(Span(*span) for span in fields[0]), *fields[1:]) if fields else None
+
+
+def _file(fields: Any) -> DataFile | None:
+    if fields and not _FILE_NAME.fullmatch(fields[0]):
+        raise ValueError("not a file name")
+    return DataFile(*fields) if fields else None
+
+
+def _receipt(line: str, *fields: Any) -> Receipt:
+    return Receipt._make((sys.intern(line), *fields[:-1], _file(fields[-1])))

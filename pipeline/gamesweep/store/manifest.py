@@ -1,0 +1,104 @@
+"""A table's manifest: the format version and the spec. It is written once and never changed."""
+
+import dataclasses
+import json
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from gamesweep.core.errors import GamesweepError, InputError
+from gamesweep.core.spec import BitsColumn, Column, Quantity, Spec, Unrolled
+from gamesweep.core.version import __version__
+from gamesweep.store.layout import Layout
+from gamesweep.store.volume import Volume
+
+FORMAT = 1
+
+
+class Damaged(GamesweepError):
+    """A stored file is not what was written."""
+
+    def __init__(self, table: str, fault: str) -> None:
+        super().__init__(table, fault)
+        self.table, self.fault = table, fault
+
+    def __str__(self) -> str:
+        return (
+            f"Table {self.table} is damaged: {self.fault}.\n"
+            f"Run `gamesweep verify {self.table} --repair`, then the sweep again."
+        )
+
+
+@dataclass(frozen=True)
+class Manifest:
+    game: str
+    spec: Spec
+    where: str | None = None  # As the user typed it. It is compared and shown, never run.
+
+    def encode(self) -> bytes:
+        content = {"format": FORMAT, "written_by": __version__, **dataclasses.asdict(self)}
+        return json.dumps({**content, "crc32": _crc(content)}, indent=1).encode()
+
+
+def _crc(content: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(content, sort_keys=True).encode())
+
+
+def read_manifest(volume: Volume, table: str) -> Manifest | None:
+    try:
+        content = json.loads(volume.read(Layout(table).manifest))
+        if content["format"] > FORMAT:
+            raise InputError(
+                f"Table {table} is in format {content['format']}, and gamesweep {__version__} "
+                f"reads up to format {FORMAT}. Upgrade gamesweep."
+            )
+        if content.pop("crc32") == _crc(content):
+            return Manifest(content["game"], _spec(**content["spec"]), content["where"])
+    except FileNotFoundError:
+        return None
+    except InputError:
+        raise
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise Damaged(table, "its manifest cannot be read")
+
+
+def existing_manifest(volume: Volume, table: str) -> Manifest:
+    if manifest := read_manifest(volume, table):
+        return manifest
+    raise Damaged(table, "its manifest is missing")
+
+
+def _spec(columns: Any, quantities: Any, unrolled: Any, **plain: Any) -> Spec:
+    return Spec(
+        columns=tuple(BitsColumn(**c) if "encoding" in c else Column(**c) for c in columns),
+        quantities=tuple(Quantity(**quantity) for quantity in quantities),
+        unrolled=Unrolled(**unrolled) if unrolled else None,
+        **plain,
+    )
+
+
+def check_same_sweep(table: str, stored: Manifest, wanted: Manifest) -> None:
+    """Refuse to add to a table that holds something else."""
+    theirs, ours = _identity(stored), _identity(wanted)
+    for key in theirs | ours:
+        if theirs.get(key) != ours.get(key):
+            there, here = (json.dumps(side.get(key))[:60] for side in (theirs, ours))
+            raise InputError(
+                f"Table {table} holds another sweep: its {key} is {there}, not {here}.\n"
+                "Give this one a table of its own with --name."
+            )
+
+
+def _identity(manifest: Manifest) -> dict[str, Any]:
+    where = manifest.where
+    if where is not None:
+        from gamesweep.store.row_filter import normal_form
+
+        where = normal_form(where)
+    return {
+        "game": manifest.game,
+        **json.loads(json.dumps(dict(manifest.spec.settings))),
+        "--where": where,
+        "list of columns": [f"{c.name} {c.type}" for c in manifest.spec.stored_columns],
+    }

@@ -1,0 +1,253 @@
+"""Answering one SQL query on a store: whole shards only, each once, from checked files."""
+
+import contextlib
+import itertools
+import re
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import duckdb
+import pyarrow as pa
+
+from gamesweep.core.errors import GamesweepError, InputError, suggest
+from gamesweep.core.messages import notice
+from gamesweep.core.spec import Spec
+from gamesweep.core.text import MAX_TEXT_BYTES
+from gamesweep.store import mask_tests, sql, views
+from gamesweep.store.layout import RECORDS, SUMMARY, Layout, table_names
+from gamesweep.store.locks import files_in_use
+from gamesweep.store.manifest import Damaged, existing_manifest
+from gamesweep.store.records import record_files, select_record
+from gamesweep.store.table import StoredTable, open_table
+from gamesweep.store.volume import Volume
+
+_BATCH_ROWS = 100_000
+_ATTEMPTS = 20
+_READING = {"SELECT", "EXPLAIN", "MULTI"}  # PIVOT parses as several statements in one.
+
+
+@dataclass(frozen=True)
+class Confinement:
+    """Limits for SQL from a stranger: one SELECT that reads the tables and no other file."""
+
+    seconds: float
+    megabytes: int
+
+
+@dataclass(frozen=True)
+class Answer:
+    schema: pa.Schema
+    types: list[str]  # The columns' SQL types.
+    batches: Iterator[pa.RecordBatch]
+    tables: list[str]  # The stored tables that it reads.
+    warnings: list[str]
+
+    def read_all(self) -> pa.Table:
+        return pa.Table.from_batches(self.batches, self.schema)
+
+
+@contextlib.contextmanager
+def answer(
+    volume: Volume,
+    query: str,
+    *,
+    check: bool = True,
+    warn: bool = True,
+    confinement: Confinement | None = None,
+) -> Iterator[Answer]:
+    """Run a query. Its rows stream until the context ends."""
+    with volume.explaining_errors():
+        for attempt in itertools.count(1):
+            with contextlib.ExitStack() as held:
+                run = _Run(volume, held, check, confinement)
+                try:
+                    found = run.start(query)
+                except (Damaged, duckdb.IOException, FileNotFoundError) as error:
+                    # A sweep replaces the summary's file, and a compaction many.
+                    if attempt < _ATTEMPTS and run.is_outdated():
+                        continue
+                    raise error if isinstance(error, Damaged) else run.explain(error) from None
+                except duckdb.Error as error:
+                    raise run.explain(error) from None
+                for warning in found.warnings if warn else []:
+                    notice(f"Warning: {warning}")
+                yield found
+                return
+
+
+def rehearse(volume: Volume, query: str, coming: Mapping[str, Spec]) -> None:
+    """Refuse a query that could not run once the `coming` tables are swept. Reads no rows."""
+    with contextlib.ExitStack() as held:
+        run = _Run(volume, held, False, None)
+        try:
+            run.rehearse(query, coming)
+        except duckdb.Error as error:
+            raise run.explain(error) from None
+
+
+class _Run:
+    """One attempt at a query, against one snapshot of each table that it names."""
+
+    def __init__(
+        self,
+        volume: Volume,
+        held: contextlib.ExitStack,
+        check: bool,
+        confinement: Confinement | None,
+    ) -> None:
+        self._volume, self._held, self._check = volume, held, check
+        self._confinement = confinement
+        self._connection = held.enter_context(sql.session())
+        self._tables: dict[str, StoredTable] = {}
+        self._specs: dict[str, Spec] = {}
+        self._urls: list[str] = []
+        self._warnings: list[str] = []
+        sql.attach(self._connection, volume)
+
+    def start(self, query: str) -> Answer:
+        connection = self._connection
+        self._refuse_writing(query)
+        tree = sql.parse(connection, query)
+        named = _names_in(query, tree)
+        self._define_records(named)
+        for name, spec in self._stored_specs(named).items():
+            self._define_table(name, spec, named)
+        if tree and mask_tests.rewrite(connection, tree, self._specs):
+            # Rewriting may respell a computed column's name, so take the names from the original.
+            names = connection.sql(query).columns if not self._confinement else None
+            query = sql.unparse(connection, tree)
+        else:
+            names = None
+        if self._confinement:
+            self._confine(self._confinement)
+        relation = connection.sql(query)
+        names, types = names or relation.columns, [str(kind) for kind in relation.types]
+        reader = relation.to_arrow_reader(_BATCH_ROWS)
+        schema = pa.schema([f.with_name(n) for f, n in zip(reader.schema, names, strict=True)])
+        batches = (batch.rename_columns(names) for batch in self._explained(reader))
+        first = list(itertools.islice(batches, 1))
+        return Answer(
+            schema, types, itertools.chain(first, batches), list(self._tables), self._warnings
+        )
+
+    def rehearse(self, query: str, coming: Mapping[str, Spec]) -> None:
+        self._refuse_writing(query)
+        names = _names_in(query, tree := sql.parse(self._connection, query))
+        self._define_records(names)
+        for name, spec in {**self._stored_specs(names), **coming}.items():
+            self._define_summary(name, [])
+            self._define_rows(name, spec, [])
+        if tree:  # The columns of a PIVOT depend on the rows.
+            self._connection.execute(f"describe {query}")
+
+    def _explained(self, reader: pa.RecordBatchReader) -> Iterator[pa.RecordBatch]:
+        try:
+            yield from reader
+        except (duckdb.Error, OSError, pa.ArrowException) as error:
+            if self.is_outdated() and re.match("IO Error|.*not found", str(error)):
+                raise Damaged(next(iter(self._tables)), "a file went during the query") from None
+            raise self.explain(error) from None
+
+    def _refuse_writing(self, query: str) -> None:
+        if len(query) > MAX_TEXT_BYTES or "\0" in query:
+            raise InputError("That is not the text of a query.")
+        kinds = [statement.type.name for statement in self._connection.extract_statements(query)]
+        if len(kinds) != 1 or kinds[0] not in ({"SELECT"} if self._confinement else _READING):
+            raise InputError(
+                "A query is one SELECT statement, and changes nothing. "
+                "To save its rows, use --format csv and redirect the output."
+            )
+
+    def _define_records(self, names: set[str] | None) -> None:
+        self._connection.execute(f"create schema {RECORDS}")
+        for name, path in record_files().items():
+            if names is None or f"{RECORDS}.{name}" in names:
+                self._load(f"{RECORDS}.{sql.identifier(name)}", select_record(path))
+
+    def _stored_specs(self, names: set[str] | None) -> dict[str, Spec]:
+        """The stored tables that any of the names could belong to."""
+        return {
+            name: existing_manifest(self._volume, name).spec
+            for name in table_names(self._volume)
+            if names is None or any(n == name or n.startswith(f"{name}_") for n in names)
+        }
+
+    def _define_table(self, name: str, spec: Spec, names: set[str] | None) -> None:
+        rows_wanted = names is None or name in names or views.unrolled_name(name, spec) in names
+        summary_wanted = names is None or name + SUMMARY in names
+        if rows_wanted:
+            self._held.enter_context(files_in_use(self._volume, Layout(name)))
+        if rows_wanted or summary_wanted:
+            self._tables[name] = open_table(self._volume, name)
+        if summary_wanted:
+            self._define_summary(name, self._urls_of(self._tables[name], rows=False))
+        if rows_wanted:
+            self._define_rows(name, spec, self._urls_of(self._tables[name], rows=True))
+
+    def _define_summary(self, name: str, urls: list[str]) -> None:
+        # Read at once, since a running sweep will soon replace its file.
+        self._load(sql.identifier(name + SUMMARY), views.select_rows(views.SUMMARY_COLUMNS, urls))
+
+    def _define_rows(self, name: str, spec: Spec, urls: list[str]) -> None:
+        self._specs[name] = spec
+        selects = {name: views.select_rows(spec.columns, urls)}
+        if unrolled := views.unrolled_name(name, spec):
+            selects[unrolled] = views.select_unrolled(spec, f"from {sql.identifier(name)}")
+        for view, select in selects.items():
+            self._connection.execute(f"create view {sql.identifier(view)} as {select}")
+
+    def _urls_of(self, table: StoredTable, *, rows: bool) -> list[str]:
+        if shortfall := table.shortfall(rows=rows):
+            self._warnings.append(shortfall)
+        urls = table.urls(rows=rows, check=self._check or not rows)
+        self._urls += urls
+        return urls
+
+    def _load(self, name: str, select: str) -> None:
+        self._connection.execute(f"create table {name} as {select}")
+
+    def _confine(self, limits: Confinement) -> None:
+        allowed = [*self._urls, *map(views.as_pattern, self._urls)]
+        self._connection.execute(f"set allowed_paths = [{', '.join(map(sql.literal, allowed))}]")
+        for setting in (
+            f"memory_limit = '{limits.megabytes:d}MB'",
+            f"max_temp_directory_size = '{limits.megabytes:d}MB'",
+            "enable_external_access = false",
+            "lock_configuration = true",
+        ):
+            self._connection.execute(f"set {setting}")
+        alarm = threading.Timer(limits.seconds, self._connection.interrupt)
+        alarm.start()
+        self._held.callback(alarm.cancel)
+
+    def is_outdated(self) -> bool:
+        return any(table.is_outdated() for table in self._tables.values())
+
+    def explain(self, error: Exception) -> BaseException:
+        if isinstance(error, duckdb.InterruptException) or "INTERRUPT" in str(error)[:20]:
+            if self._confinement is None:
+                return KeyboardInterrupt()
+            return GamesweepError(f"The query passed its limit of {self._confinement.seconds:g} s.")
+        if missing := re.match(r"Catalog Error: Table with name \"?(.+?)\"? does not", str(error)):
+            stored = [name + end for name in table_names(self._volume) for end in ("", SUMMARY)]
+            hint = suggest(missing[1], stored + [f"{RECORDS}.{name}" for name in record_files()])
+            if not stored:
+                hint = "It is empty: run a sweep, or check --store. See `gamesweep tables`."
+            return InputError(f"There is no table {missing[1]} in {self._volume.location}. {hint}")
+        return sql.refusal(error)
+
+
+def _names_in(query: str, tree: sql.Node | None) -> set[str] | None:
+    """The tables that a query may read, or None if it lists them all."""
+    if tree is None:
+        return {name.replace('"', "") for name in re.findall(r'[\w."]+', query.lower())}
+    names = set()
+    for node in sql.nodes(tree):
+        if node.get("type") not in ("BASE_TABLE", "SHOW_REF") or node.get("query"):
+            continue
+        name, schema = node["table_name"].strip('"').lower(), node["schema_name"].lower()
+        if schema == "information_schema" or (node["type"] == "SHOW_REF" and "table" in name):
+            return None
+        names.add(f"{RECORDS}.{name}" if schema == RECORDS else name)
+    return names

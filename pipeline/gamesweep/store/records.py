@@ -1,0 +1,38 @@
+"""The record tables that ship with the package, and the note kept beside each."""
+
+import json
+from importlib import util
+from pathlib import Path
+from typing import Any
+
+from gamesweep.store.sql import literal
+from gamesweep.store.views import files_source
+
+
+def _folder() -> Path:
+    checkout = Path(__file__).parents[3]
+    if (checkout / "pipeline" / "gamesweep").is_dir():
+        return checkout / "results" / "records"
+    shipped = util.find_spec("gamesweep_records")
+    assert shipped is not None and shipped.submodule_search_locations
+    return Path(next(iter(shipped.submodule_search_locations)))
+
+
+def record_files() -> dict[str, Path]:
+    paths = sorted(_folder().iterdir())
+    return {path.stem: path for path in paths if path.suffix in (".csv", ".parquet")}
+
+
+def provenance(path: Path) -> dict[str, Any]:
+    note: dict[str, Any] = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    return note
+
+
+def select_record(path: Path) -> str:
+    if path.suffix == ".parquet":
+        return f"select * from {files_source([str(path)])}"
+    # CSV has no types, and guessing would read the move set 1 or the example 2,500 as a number.
+    types = provenance(path)["columns"]
+    columns = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
+    options = f", header = true, auto_detect = false, columns = {{{columns}}}"
+    return f"select * from {files_source([str(path)], options, reader='read_csv')}"

@@ -1,0 +1,83 @@
+"""`--where`: one SQL condition on a row's own columns, applied on the workers."""
+
+import contextlib
+
+import duckdb
+import pyarrow as pa
+
+from gamesweep.core.errors import InputError, excerpt
+from gamesweep.core.spec import Spec
+from gamesweep.store import mask_tests, sql, views
+from gamesweep.store.row_file import arrow_type
+
+_CLOCKS = {"current_date", "current_time", "current_timestamp", "localtime", "localtimestamp"}
+
+
+def _parsed(connection: sql.Connection, where: str) -> sql.Node:
+    """The tree of `select * from __rows where …`, once it is sure to be no more than that."""
+    query = f"select * from __rows where {where}\n"
+    tree = sql.parse(connection, query)
+    if tree is None:
+        connection.extract_statements(query)
+    else:
+        [statement, *more] = tree["statements"]
+        select = statement["node"]
+        extras = ("modifiers", "group_expressions", "having", "qualify", "sample")
+        is_plain = select["type"] == "SELECT_NODE" and not any(map(select.get, extras))
+        nested = any(node.get("class") == "SUBQUERY" for node in sql.nodes(tree))
+        if is_plain and not more and not nested:
+            return tree
+    raise InputError(
+        f"--where must be one condition on a row, such as 'period > 1000', not {excerpt(where)}."
+    )
+
+
+def normal_form(where: str) -> str:
+    """A condition without its spacing and capitals, for comparing."""
+    with contextlib.closing(sql.connect()) as connection:
+        tree = _parsed(connection, where)
+        for node in sql.nodes(tree):
+            if node.get("class") == "COLUMN_REF":
+                node["column_names"] = [name.lower() for name in node["column_names"]]
+        return sql.unparse(connection, tree).partition(" WHERE ")[2]
+
+
+class RowFilter:
+    """Checks the condition when made, on the client. It pickles as text."""
+
+    def __init__(self, spec: Spec, where: str) -> None:
+        with contextlib.closing(sql.connect(enable_external_access=False)) as connection:
+            try:
+                tree = _parsed(connection, where)
+                _refuse_impure(connection, tree)
+                mask_tests.rewrite(connection, tree, {"__rows": spec})
+                stored = ", ".join(sql.identifier(column.name) for column in spec.stored_columns)
+                self._query = (
+                    f"with __rows as (select {views.select_list(spec.columns)} from __batch) "
+                    f"select {stored} from ({sql.unparse(connection, tree)})"
+                )
+                fields = [(column.name, arrow_type(column)) for column in spec.stored_columns]
+                self._schema = pa.schema(fields)
+                self(self._schema.empty_table())
+            except duckdb.Error as error:
+                raise sql.refusal(error, "--where: ") from None
+
+    def __call__(self, rows: pa.Table) -> pa.Table:
+        # One thread keeps the order, and the worker's other threads have shards of their own.
+        with contextlib.closing(sql.connect(threads=1, enable_external_access=False)) as connection:
+            connection.register("__batch", rows)
+            try:
+                return connection.sql(self._query).to_arrow_table().cast(self._schema)
+            except duckdb.Error as error:
+                raise sql.refusal(error, "--where: ") from None
+
+
+def _refuse_impure(connection: sql.Connection, tree: sql.Node) -> None:
+    listed = "select function_name from duckdb_functions() where stability <> 'CONSISTENT'"
+    impure = {name for (name,) in connection.execute(listed).fetchall()} | _CLOCKS
+    for node in sql.nodes(tree):
+        name = node.get("function_name") or node.get("column_names", [""])[-1]
+        if name.lower() in impure:
+            raise InputError(
+                f"--where cannot use {name}: a shard must give the same rows each time it runs."
+            )

@@ -1,0 +1,97 @@
+"""Summaries: for each step, quantity and value, how many items have it, and the first of them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import ArrayLike, NDArray
+
+from gamesweep.store.arrays import from_numpy, from_strings, to_numpy
+
+COLUMNS = ("step", "quantity", "value", "count", "example")
+
+# A tally is a summary that can still be merged: `rank` places each example in sweep order.
+TALLY = pa.schema(
+    [
+        ("step", pa.int64()),
+        ("quantity", pa.large_string()),
+        ("value", pa.int64()),
+        ("count", pa.int64()),
+        ("example", pa.large_string()),
+        ("rank", pa.int64()),
+    ]
+)
+
+
+def _run_starts(*keys: NDArray[Any]) -> NDArray[np.intp]:
+    changes = np.zeros(len(keys[0]), bool)
+    changes[:1] = True
+    for key in keys:
+        changes[1:] |= key[1:] != key[:-1]
+    return np.flatnonzero(changes)
+
+
+def _integers(values: ArrayLike) -> NDArray[np.int64]:
+    given = np.atleast_1d(values)
+    exact = given.astype(np.int64, copy=False)
+    if not np.can_cast(given.dtype, np.int64) and not np.array_equal(exact, given):
+        raise OverflowError("A summary holds 64-bit integers only.")
+    return exact
+
+
+def tally(
+    quantity: str,
+    steps: ArrayLike,
+    values: ArrayLike,
+    example: Callable[[int], str],
+    counts: ArrayLike,
+    ranks: ArrayLike | None,
+    shard_rank: int,
+) -> pa.Table:
+    """The tally of one call to `Task.count`. Entries without ranks get the shard's."""
+    given = (steps, values, counts, 0 if ranks is None else ranks)
+    step, value, count, rank = np.broadcast_arrays(*map(_integers, given))
+    if ranks is None:
+        rank = np.arange(len(step))
+    order = np.lexsort((rank, value, step))
+    order = order[count[order] > 0]
+    starts = _run_starts(step[order], value[order])
+    first = order[starts]
+    columns = [
+        from_numpy(step[first]),
+        from_strings([quantity] * len(first)),
+        from_numpy(value[first]),
+        from_numpy(np.add.reduceat(count[order], starts)),
+        from_strings([example(each) for each in rank[first].tolist()]),
+        from_numpy(np.full(len(first), shard_rank) if ranks is None else rank[first]),
+    ]
+    return pa.Table.from_arrays(columns, schema=TALLY)
+
+
+def merge(tallies: Sequence[pa.Table]) -> pa.Table:
+    """Add tallies up. Where ranks tie, the example of the earlier tally stays."""
+    whole = pa.concat_tables(tallies) if tallies else pa.Table.from_batches([], TALLY)
+    if not len(whole):
+        return whole
+    whole = whole.combine_chunks()
+    names = pc.dictionary_encode(whole["quantity"].chunk(0))
+    quantity = np.from_dlpack(pc.rank(names.dictionary).take(names.indices))
+    step, value, count, rank = (to_numpy(whole[c]) for c in ("step", "value", "count", "rank"))
+    order = np.lexsort((rank, value, quantity, step))
+    starts = _run_starts(step[order], quantity[order], value[order])
+    totals = from_numpy(np.add.reduceat(count[order], starts))
+    merged = whole.take(from_numpy(order[starts]))
+    return merged.set_column(TALLY.get_field_index("count"), "count", totals)
+
+
+def encode(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", use_dictionary=["step", "quantity"])
+    return bytes(sink.getvalue())
+
+
+def decode(content: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
