@@ -82,6 +82,7 @@ class RowFile:
             schema,
             compression="zstd",
             compression_level=1,
+            max_rows_per_page=_ROW_GROUP,  # Pages are compressed apart: small ones double the size.
             use_dictionary=[_leaf(c) for c in columns if c.layout == "dictionary"],
             column_encoding={
                 _leaf(c): "DELTA_BINARY_PACKED" for c in columns if c.layout == "delta"
