@@ -73,7 +73,11 @@ class RowFilter:
 
 
 def _refuse_impure(connection: sql.Connection, tree: sql.Node) -> None:
-    listed = "select function_name from duckdb_functions() where stability <> 'CONSISTENT'"
+    # Every overload must be impure: `+` and `-` have some that depend on the time zone.
+    listed = (
+        "select function_name from duckdb_functions() "
+        "group by function_name having bool_and(stability <> 'CONSISTENT')"
+    )
     impure = {name for (name,) in connection.execute(listed).fetchall()} | _CLOCKS
     for node in sql.nodes(tree):
         name = node.get("function_name") or node.get("column_names", [""])[-1]
