@@ -1,11 +1,12 @@
 """The sequence of one finite set, from plain Python if it is short and from kernels if not."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gamesweep.games.subtraction import plain
 from gamesweep.games.subtraction.notation import Moves
-from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Cycle
+from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Cycle, Terms, spell
 
 # About a fifth of a second, which is less than loading Numba takes.
 PLAIN_WORK = 3_000_000
@@ -29,8 +30,11 @@ class FiniteSequence:
 
             self.cycle = find_cycle(moves, convention, limit)
 
-    def terms(self, start: int, stop: int) -> list[int]:
-        """Terms counted from the first heap. Without a cycle, keep them within the limit."""
+    def spelt(self, start: int, stop: int) -> Terms:
+        return spell(self._terms(start, stop), self.convention.nim)
+
+    def _terms(self, start: int, stop: int) -> Sequence[int]:
+        """Counted from the first heap."""
         if self._pattern:
             return self._pattern.terms(start, stop)
         from gamesweep.games.subtraction.search import read_terms
@@ -39,8 +43,8 @@ class FiniteSequence:
             skipped = start - self.cycle.preperiod
             skipped -= skipped % self.cycle.period
             start, stop = start - skipped, stop - skipped
-        terms: list[int] = read_terms(self.moves, self.convention, start, stop).tolist()
-        return terms
+        terms = read_terms(self.moves, self.convention, start, stop)
+        return (terms if self.convention.nim else terms.astype("uint8")).data
 
     def value(self, heap: int) -> int | None:
         at = heap - self.convention.first_heap
@@ -58,7 +62,9 @@ class FiniteSequence:
         if at not in self._windows:
             largest = self.moves[-1]
             history = [OUTCOMES.index(outcome) for outcome in self.convention.history(largest)]
-            self._windows[at] = (history + self.terms(max(at - largest, 0), at + 1))[-largest - 1 :]
+            self._windows[at] = [*history, *self._terms(max(at - largest, 0), at + 1)][
+                -largest - 1 :
+            ]
         return self._windows[at]
 
 

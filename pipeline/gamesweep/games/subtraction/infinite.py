@@ -9,12 +9,13 @@ from operator import mul
 from typing import Any
 
 from gamesweep.core.errors import InputError, excerpt, suggest
+from gamesweep.core.messages import progress
 from gamesweep.core.text import parse_integer
 from gamesweep.core.text import plain as plain_text
 from gamesweep.games.subtraction import plain
 from gamesweep.games.subtraction.finite import PLAIN_WORK
 from gamesweep.games.subtraction.notation import Moves, parse_moves, write_list
-from gamesweep.games.subtraction.rules import Convention, other_play
+from gamesweep.games.subtraction.rules import Convention, Terms, other_play, spell
 
 MOST_OUTCOMES = 2**28
 MOST_NIM_VALUES = 2**26
@@ -112,8 +113,8 @@ class InfiniteSequence:
         else:
             self._values = _sieved(self._moves, convention, heaps)
 
-    def terms(self, start: int, stop: int) -> list[int]:
-        return list(self._values[start:stop])
+    def spelt(self, start: int, stop: int) -> Terms:
+        return spell(self._values[start:stop], self.convention.nim)
 
     def value(self, heap: int) -> int:
         return self._values[heap]
@@ -126,7 +127,6 @@ class InfiniteSequence:
 def _sieved(moves: list[int], convention: Convention, heaps: int) -> Sequence[int]:
     import numpy as np
 
-    from gamesweep.core.messages import progress
     from gamesweep_kernels.subtraction_wide.sieve import Sieve
 
     sieve = Sieve(np.array(moves), heaps)

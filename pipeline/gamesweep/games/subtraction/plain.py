@@ -76,18 +76,19 @@ def solve(moves: Sequence[int], convention: Convention, work: int) -> Pattern | 
     return find_pattern(terms(moves, convention), moves[-1], most_terms)
 
 
-def all_cycles(moves: Sequence[int]) -> list[str]:
-    """Every cycle of outcomes that some initial outcomes lead to, in no special order."""
+def all_cycles(moves: Sequence[int]) -> list[tuple[int, int]]:
+    """The period and the largest window of every cycle. See initial.py."""
     mask = sum(1 << (move - 1) for move in moves)
     windows = 1 << moves[-1]
-    reached_from = [-1] * windows
+    seen = bytearray(windows)
     cycles = []
-    for start in range(windows):
-        path, window = [], start
-        while reached_from[window] < 0:
-            reached_from[window] = start
+    for window in range(windows):
+        path = []
+        while not seen[window]:
+            seen[window] = True
             path.append(window)
             window = (window << 1 | (window & mask == 0)) % windows
         if window in path:
-            cycles.append("".join("NP"[each & 1] for each in path[path.index(window) :]))
+            cycle = path[path.index(window) :]
+            cycles.append((len(cycle), max(cycle)))
     return cycles

@@ -21,7 +21,7 @@ def recheck(settings: Mapping[str, Any], item: Mapping[str, Any] | str) -> dict[
 def _all_cycles(moves: Moves) -> dict[str, Any] | None:
     if moves[-1] > _LARGEST_MOVE_FOR_ALL_CYCLES:
         return None
-    periods = [len(cycle) for cycle in plain.all_cycles(moves)]
+    periods = [period for period, _ in plain.all_cycles(moves)]
     return {"period": max(periods), "periods": sorted(set(periods)), "n_cycles": len(periods)}
 
 
@@ -40,6 +40,6 @@ def _sequence(moves: Moves, settings: Mapping[str, Any]) -> dict[str, Any] | Non
             columns[name] = spell(terms, convention.nim) if len(terms) <= MOST_TERMS else None
     if settings["sets"] == "all":
         return columns
-    if settings["limit"] and sum(pattern.lengths) > settings["limit"]:
+    if sum(pattern.lengths) > settings["limit"]:
         return dict.fromkeys(columns) | {"unknown": True}
     return columns | {"unknown": False}

@@ -7,14 +7,16 @@ from typing import Any, NamedTuple
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.game import Move
-from gamesweep.games.subtraction.notation import write_list
+from gamesweep.games.subtraction.notation import parse_outcomes, write_list
 
 # A term of a sequence is a nim value, or else an index into this.
 OUTCOMES = "PN"
+_LETTERS = bytes.maketrans(b"\0\1", OUTCOMES.encode())
+
+Terms = str | list[int]
 
 # A longer prefix or cycle is not spelt out.
 MOST_TERMS = 1_000_000
-LARGEST_LIMIT = 2**60
 
 
 class Cycle(NamedTuple):
@@ -40,6 +42,10 @@ class Convention:
             raise InputError(
                 "--initial gives outcomes, which do not decide nim values. Leave out --nim."
             )
+
+    @classmethod
+    def from_options(cls, nim: bool, misere: bool, sink: bool, initial: str | None) -> "Convention":
+        return cls(nim, misere, sink, "" if initial is None else parse_outcomes(initial))
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any]) -> "Convention":
@@ -89,9 +95,6 @@ def other_play(nim_value: int) -> int:
     return nim_value ^ (nim_value < 2)
 
 
-def spell(terms: list[int], nim: bool) -> str | list[int]:
+def spell(terms: Sequence[int], nim: bool) -> Terms:
     """Terms as the JSON has them: a list of nim values, or a string of P and N."""
-    return terms if nim else bytes(terms).translate(_LETTERS).decode()
-
-
-_LETTERS = bytes.maketrans(b"\0\1", OUTCOMES.encode())
+    return list(terms) if nim else bytes(terms).translate(_LETTERS).decode()

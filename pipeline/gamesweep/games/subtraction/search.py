@@ -17,6 +17,8 @@ from gamesweep_kernels.subtraction_wide.words import Integers
 
 Tick = Callable[[int], None]
 
+OVER_LIMIT = batch.OVER_LIMIT
+
 
 def _play(convention: Convention, largest_move: int) -> tape.Play:
     history = np.frombuffer(convention.history(largest_move).encode(), np.uint8)
@@ -42,7 +44,7 @@ def find_periods(
     found = batch.find_periods(offsets, moves, _play(convention, int(moves.max())), limit, tick)
     if convention.misere and not convention.nim:
         found.preperiod[:] += moves[offsets[:-1]] * (found.preperiod > 0)
-        found.period[found.preperiod + found.period > limit] = batch.OVER_LIMIT
+        found.period[found.preperiod + found.period > limit] = OVER_LIMIT
     return found
 
 
@@ -50,7 +52,7 @@ def find_cycle(moves: Moves, convention: Convention, limit: int) -> Cycle | None
     offsets = np.array([0, len(moves)])
     found = find_periods(offsets, np.array(moves), convention, limit, showing_progress())
     cycle = Cycle(int(found.preperiod[0]), int(found.period[0]))
-    return None if cycle.period == batch.OVER_LIMIT else cycle
+    return None if cycle.period == OVER_LIMIT else cycle
 
 
 def read_terms(

@@ -6,9 +6,7 @@ from typing import Any
 
 from gamesweep.core.game import Move, Solution
 from gamesweep.games.subtraction.notation import abbreviate, write_list
-from gamesweep.games.subtraction.rules import OUTCOMES, Convention
-
-Terms = str | list[int]
+from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Terms
 
 OPENING_HEAPS = 24
 _MOST_SHOWN = 120
@@ -48,7 +46,7 @@ class SubtractionSolution(Solution):
     sequence: Terms | None = None
     outcome: str | None = None
     nim: int | None = None
-    value: Any = None
+    value: str | None = None
     temperature: str | None = None
     winning_moves: list[Move] = field(default_factory=list)
     _asked: frozenset[str] = frozenset()
@@ -103,7 +101,8 @@ class SubtractionSolution(Solution):
             yield f"  prefix  {_shorten(self.prefix)}"
         rise = f", {self.saltus:,} higher each time" if self.saltus else ""
         yield f"  cycle   {_shorten(self.cycle)}  (repeating{rise})"
-        if isinstance(self.cycle, str) and self._layout.convention.misere and not self.preperiod:
+        impartial_misere = self._layout.convention.misere and not self.right
+        if isinstance(self.cycle, str) and impartial_misere and not self.preperiod:
             stuck = self.cycle.index("P")
             heaps = "heap 0" if stuck == 1 else f"heaps 0 to {stuck - 1:,}"
             turned = _shorten(self.cycle[stuck:] + self.cycle[:stuck])
@@ -132,13 +131,13 @@ class SubtractionSolution(Solution):
             return
         name = f"Heap{'s' * (len(heaps) > 1)} {write_list(heaps)}"
         if self.outcome is None:
-            yield f"{name}: unknown, as no period was found. Raise --limit."
+            yield f"{name}: unknown"
             return
         nim = "" if self.nim is None else f", nim value {self.nim}"
         yield f"{name}: {self.outcome}, {_WINNER[self.outcome]}{nim}"
         if "value" in self._asked:
-            known = f"{self.value}, temperature {self.temperature}"
-            yield f"Value: {'unknown' if self.value is None else known}"
+            yield f"  value {_shorten(self.value) if self.value else 'unknown'}"
+            yield f"  temperature {self.temperature or 'unknown'}"
         for move in self.winning_moves[:_MOST_LISTED]:
             player = f"{move.player}: " if move.player else ""
             yield f"  {player}{move.move}, leaving {move.position}"

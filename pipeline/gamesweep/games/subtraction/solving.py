@@ -1,5 +1,6 @@
 """`solve subtraction`: its options, and the keys that each kind of question gets."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -16,34 +17,35 @@ from gamesweep.games.subtraction.infinite import (
     InfiniteSet,
     parse_infinite,
 )
+from gamesweep.games.subtraction.initial import all_initial_keys, check_all_initial
 from gamesweep.games.subtraction.notation import (
     Moves,
     abbreviate,
     parse_heaps,
     parse_moves,
-    parse_outcomes,
+)
+from gamesweep.games.subtraction.options import (
+    ALL_INITIAL,
+    INITIAL,
+    MISERE,
+    NIM,
+    SINK,
+    limit_option,
 )
 from gamesweep.games.subtraction.rules import (
-    LARGEST_LIMIT,
     MOST_TERMS,
     Convention,
     Cycle,
+    Terms,
     default_limit,
     spell,
 )
 from gamesweep.games.subtraction.solution import OPENING_HEAPS, Layout, SubtractionSolution
 
-NIM = Option("Nim values instead of P and N.")
-MISERE = Option("The player who makes the last move loses.")
-SINK = Option("Every heap ≤ 0 has value 0, and moves may overshoot. Sequences start at heap 1.")
-INITIAL = Option("Outcomes of the heaps just below 0, ending with heap −1.", "PNNN")
-ALL_INITIAL = Option("Every cycle of outcomes that any --initial leads to.")
-LIMIT = Option(
-    "Report a period as unknown when preperiod + period is over this many heaps. "
-    "[default: 10^11 divided by the number of moves, or by its square with --nim]",
-    at_least=1,
-    at_most=LARGEST_LIMIT,
-)
+_FORMAT = Option("How to print --terms. In a b-file P is 0 and N is 1.")
+_LIMIT = limit_option("10^11 over the number of moves, and less with --nim")
+_RIGHT = Option("Right's own set, which makes POSITION Left's.", "SET")
+_TIME_LIMIT = Option("With --right, give up on a value after this long.", "SECONDS", at_least=0)
 
 
 class _Question(NamedTuple):
@@ -53,10 +55,10 @@ class _Question(NamedTuple):
     limit: int | None
     format: str
 
-    def layout(self, title: str, opening: list[int]) -> Layout:
+    def layout(self, title: str, opening: Terms = "") -> Layout:
         convention = self.convention
         title = f"{title}, {convention.describe()}"
-        return Layout(title, convention, spell(opening, convention.nim), self.heaps, self.format)
+        return Layout(title, convention, opening, self.heaps, self.format)
 
 
 def solve(
@@ -66,37 +68,51 @@ def solve(
     misere: Annotated[bool, MISERE] = False,
     heap: Annotated[Any, Option("A heap of any size, or several: 10,14,23.", "N[,N…]")] = None,
     terms: Annotated[int | None, Option("Give the first N terms.", at_least=1)] = None,
-    format: Annotated[
-        Literal["table", "bfile", "csv"],
-        Option("How to print --terms. In a b-file P is 0, N is 1."),
-    ] = "table",
+    format: Annotated[Literal["table", "bfile", "csv"], _FORMAT] = "table",
     sink: Annotated[bool, SINK] = False,
     initial: Annotated[str | None, INITIAL] = None,
-    limit: Annotated[int | None, LIMIT] = None,
+    all_initial: Annotated[bool, ALL_INITIAL] = False,
+    right: Annotated[Any, _RIGHT] = None,
+    limit: Annotated[int | None, _LIMIT] = None,
+    time_limit: Annotated[float, _TIME_LIMIT] = 60.0,
 ) -> SubtractionSolution:
     """Find the proven period of a subtraction game, and who wins a heap.
 
     POSITION is a finite set such as 2,5,7 or 1..5, or one of squares, primes, fibonacci,
     factorials, powers:K (1, K, K², …) and all-but:2,3.
     """
-    convention = Convention(nim, misere, sink, "" if initial is None else parse_outcomes(initial))
+    convention = Convention.from_options(nim, misere, sink, initial)
     heaps = () if heap is None else _read_heaps(heap, convention)
     _check_terms(terms, format, nim)
     question = _Question(convention, heaps, terms, limit, format)
-    named = parse_infinite(position)
-    if named is None:
-        return _solve_finite(parse_moves(position), question)
-    if sink or convention.initial:
-        raise InputError(f"--sink and --initial need a finite set, and {named.name} is infinite.")
-    return _solve_all_but(named, question) if named.excluded else _solve_infinite(named, question)
+    if named := parse_infinite(position):
+        if sink or convention.initial or all_initial or right is not None:
+            raise InputError(
+                f"{named.name} is infinite, but --sink, --initial, --all-initial and --right "
+                "need a finite set."
+            )
+        return (_solve_all_but if named.excluded else _solve_infinite)(named, question)
+    if right is None:
+        return _solve_finite(parse_moves(position), question, all_initial)
+    if nim or sink or convention.initial or all_initial or format == "bfile":
+        raise InputError(
+            "--right makes the game partizan, which rules out --nim, --sink, --initial, "
+            "--all-initial and b-files."
+        )
+    return _solve_partizan(parse_moves(position), parse_moves(right), question, time_limit)
 
 
 def moves(
-    position: Any, *, heap: Any, sink: bool = False, initial: str | None = None
+    position: Any, *, heap: Any, sink: bool = False, initial: str | None = None, right: Any = None
 ) -> list[Move]:
     """Every legal move from the heaps. A move's position is what is left, as `heap` reads it."""
-    convention = Convention(sink=sink, initial="" if initial is None else parse_outcomes(initial))
+    convention = Convention.from_options(False, False, sink, initial)
     heaps, named = _read_heaps(heap, convention), parse_infinite(position)
+    if right is not None:
+        from gamesweep.games.subtraction.partizan import Sides, as_move
+
+        sides = Sides(parse_moves(position), parse_moves(right))
+        return [as_move(heaps, *option) for option in sides.options(heaps)]
     if named and max(heaps) > MOST_TERMS:
         raise InputError(f"Moves of {named.name} are listed for heaps up to {MOST_TERMS:,}.")
     allowed = named.moves_below(max(heaps) + 1) if named else parse_moves(position)
@@ -123,18 +139,22 @@ def _check_terms(terms: int | None, format: str, nim: bool) -> None:
         raise InputError(f"--terms must be at most {most:,}{' with --nim' * nim}.")
 
 
-def _solve_finite(moves: Moves, question: _Question) -> SubtractionSolution:
+def _solve_finite(moves: Moves, question: _Question, all_initial: bool) -> SubtractionSolution:
     def sequence_in(convention: Convention) -> FiniteSequence:
         limit = question.limit or default_limit(len(moves), moves[-1], convention.nim)
         return FiniteSequence(moves, convention, limit)
 
     convention = question.convention
+    if all_initial:
+        check_all_initial(moves[-1], convention)
     sequence = sequence_in(convention)
-    keys = _pattern_keys(sequence, sequence.cycle, convention.nim) | {"limit": sequence.limit}
+    keys = _pattern_keys(sequence.cycle, sequence.spelt) | {"limit": sequence.limit}
     layout = question.layout(
-        f"Subtraction set {{{abbreviate(moves)}}}", sequence.terms(0, OPENING_HEAPS)
+        f"Subtraction set {{{abbreviate(moves)}}}", sequence.spelt(0, OPENING_HEAPS)
     )
-    if convention.sink:
+    if all_initial:
+        keys |= all_initial_keys(moves)
+    elif convention.sink:
         keys["first_heap"] = convention.first_heap
     elif not convention.initial:
         nim_values = _nim_pattern(moves, convention, keys)
@@ -142,7 +162,7 @@ def _solve_finite(moves: Moves, question: _Question) -> SubtractionSolution:
         keys |= {"addable_moves": found and found.moves, "addable_up_to": found and found.up_to}
         layout = replace(layout, addable_repeats=bool(found and found.repeats))
     if question.terms:
-        keys["sequence"] = spell(sequence.terms(0, question.terms), convention.nim)
+        keys["sequence"] = sequence.spelt(0, question.terms)
     if len(question.heaps) > 1 and not convention.nim:
         sequence = sequence_in(replace(convention, nim=True))
     keys |= _heap_keys(sequence, question)
@@ -166,9 +186,9 @@ def _solve_infinite(named: InfiniteSet, question: _Question) -> SubtractionSolut
     judged = InfiniteSequence(named, replace(convention, nim=True), needed) if summed else None
     length = max(OPENING_HEAPS, question.terms or 0, 0 if summed else needed)
     sequence = InfiniteSequence(named, convention, length)
-    keys = _pattern_keys(sequence, None, convention.nim) | _heap_keys(judged or sequence, question)
-    keys["sequence"] = spell(sequence.terms(0, question.terms or OPENING_HEAPS), convention.nim)
-    layout = question.layout(f"Subtraction set {named.name}", [])
+    keys = _pattern_keys(None, sequence.spelt) | _heap_keys(judged or sequence, question)
+    keys["sequence"] = sequence.spelt(0, question.terms or OPENING_HEAPS)
+    layout = question.layout(f"Subtraction set {named.name}")
     return SubtractionSolution.of(layout, moves=named.name, **keys)
 
 
@@ -176,29 +196,44 @@ def _solve_all_but(named: InfiniteSet, question: _Question) -> SubtractionSoluti
     """The pattern is always that of the nim values, since all but a few heaps are N."""
     nim, limit = question.convention.nim, question.limit or all_but.DEFAULT_LIMIT
     sequence = all_but.AllButSequence(named.excluded, replace(question.convention, nim=True), limit)
-    keys = _pattern_keys(sequence, sequence.cycle, nim=True) | _heap_keys(sequence, question)
+    keys = _pattern_keys(sequence.cycle, sequence.terms) | _heap_keys(sequence, question)
     terms = sequence.terms(0, question.terms or OPENING_HEAPS)
     keys["sequence"] = spell(terms if nim else [min(value, 1) for value in terms], nim)
-    layout = question.layout(f"Subtraction set all but {{{abbreviate(named.excluded)}}}", [])
+    layout = question.layout(f"Subtraction set all but {{{abbreviate(named.excluded)}}}")
     return SubtractionSolution.of(
         layout, moves=named.name, saltus=sequence.saltus, limit=limit, **keys
     )
 
 
-def _pattern_keys(
-    sequence: FiniteSequence | InfiniteSequence | all_but.AllButSequence,
-    cycle: Cycle | None,
-    nim: bool,
-) -> dict[str, Any]:
+def _solve_partizan(
+    left: Moves, right: Moves, question: _Question, seconds: float
+) -> SubtractionSolution:
+    from gamesweep.games.subtraction import partizan
+
+    convention = question.convention
+    found = partizan.PartizanOutcomes(
+        partizan.Sides(left, right), convention.misere, question.limit
+    )
+    keys = _pattern_keys(found.cycle, found.spelt)
+    if question.terms:
+        keys["sequence"] = found.spelt(0, question.terms)
+    if question.heaps:
+        keys |= partizan.heap_keys(found, question.heaps, seconds)
+    title = f"Left subtracts {{{abbreviate(left)}}} and Right {{{abbreviate(right)}}}"
+    layout = question.layout(title, found.spelt(0, OPENING_HEAPS))
+    return SubtractionSolution.of(
+        layout, moves=list(left), right=list(right), limit=found.limit, **keys
+    )
+
+
+def _pattern_keys(cycle: Cycle | None, spelt: Callable[[int, int], Terms]) -> dict[str, Any]:
     if cycle is None:
         return dict.fromkeys(["period", "preperiod", "prefix", "cycle"])
-    keys: dict[str, Any] = cycle._asdict()
-    for key, start, stop in [
-        ("prefix", 0, cycle.preperiod),
-        ("cycle", cycle.preperiod, sum(cycle)),
-    ]:
-        keys[key] = spell(sequence.terms(start, stop), nim) if stop - start <= MOST_TERMS else None
-    return keys
+    spans = {"prefix": (0, cycle.preperiod), "cycle": (cycle.preperiod, sum(cycle))}
+    return cycle._asdict() | {
+        key: spelt(start, stop) if stop - start <= MOST_TERMS else None
+        for key, (start, stop) in spans.items()
+    }
 
 
 def _heap_keys(sequence: HeapValues, question: _Question) -> dict[str, Any]:

@@ -1,0 +1,65 @@
+"""What a run of chosen sets will cost, from a rough model applied to some of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamesweep.core.sweep import Estimate, Span
+from gamesweep.games.subtraction.chosen.source import Sets, Source
+from gamesweep.games.subtraction.rules import MOST_TERMS
+
+Floats = NDArray[np.float64]
+
+_MOST_PROBES = 2048
+_MOST_PROBED_MOVES = 200_000
+
+
+class Costs(NamedTuple):
+    """Running totals at some ranks."""
+
+    ranks: Floats
+    seconds: Floats
+    bytes: Floats
+
+    def of(self, span: Span) -> Estimate:
+        seconds, size = (
+            float(np.diff(np.interp([span.start, span.stop], self.ranks, totals))[0])
+            for totals in (self.seconds, self.bytes)
+        )
+        return Estimate(span.stop - span.start, seconds, size)
+
+
+def probe(source: Source, *, nim: bool, limit: int, sequences: bool, all_initial: bool) -> Costs:
+    probes = min(source.count, _MOST_PROBES, 1 + _MOST_PROBED_MOVES // source.most_moves)
+    edges = np.array([source.count * piece // probes for piece in range(probes + 1)])
+    sets = source.take((edges[:-1] + edges[1:]) // 2)
+    heaps = _heaps(sets, limit)
+    seconds = _seconds_for_all_initial(sets) if all_initial else _seconds(sets, heaps, nim)
+    size = 4.0 + 0.5 * sets.sizes
+    if sequences:
+        spelt = np.minimum(heaps, MOST_TERMS)
+        seconds, size = seconds + 1e-4 + 2e-8 * spelt, size + 0.02 * spelt
+    seconds, size = (np.append(0, np.cumsum(each * np.diff(edges))) for each in (seconds, size))
+    return Costs(edges.astype(float), seconds, size)
+
+
+def _heaps(sets: Sets, limit: int) -> Floats:
+    """Preperiod + period, on average. It grows exponentially for symmetric sets of five moves."""
+    sizes, largest = sets.sizes, sets.largest.astype(float)
+    heaps = largest * (2 + np.minimum(sizes - 1, 6) * np.sqrt(largest) / 12)
+    looks_symmetric = sets.moves[sets.offsets[:-1]] + sets.moves[sets.offsets[1:] - 2 + (sizes < 2)]
+    exponential = 20 * 2 ** np.minimum(0.21 * largest, 60)
+    wild = (looks_symmetric == largest) & (sizes >= 5)
+    return np.asarray(np.minimum(np.maximum(heaps, wild * exponential), limit + largest))
+
+
+# Fitted to runs on one current core.
+def _seconds(sets: Sets, heaps: Floats, nim: bool) -> Floats:
+    planes = 1 + np.minimum(sets.sizes, 100) / 2.5 if nim else 1
+    seconds: Floats = 2e-7 + planes * sets.sizes * (3e-8 + 7e-11 * heaps)
+    return seconds
+
+
+def _seconds_for_all_initial(sets: Sets) -> Floats:
+    return 3e-5 + 2e-8 * 1.6**sets.largest

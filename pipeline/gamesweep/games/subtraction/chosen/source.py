@@ -1,0 +1,107 @@
+"""What every way of choosing sets has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+MOST_SETS = 2**62
+
+
+@dataclass(frozen=True)
+class Sets:
+    """Set i is moves[offsets[i]:offsets[i + 1]], ascending, and has parameters[name][i]."""
+
+    offsets: Integers
+    moves: Integers
+    parameters: Mapping[str, Integers] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sets: Sequence[Sequence[int]]) -> "Sets":
+        return cls(_offsets(list(map(len, sets))), np.fromiter(chain.from_iterable(sets), np.int64))
+
+    @classmethod
+    def from_rows(cls, rows: Integers, parameters: Mapping[str, Integers] | None = None) -> "Sets":
+        """A set from each row of a matrix. Zeros are left out, and repeats count once."""
+        rows = np.sort(rows, axis=1)
+        new = np.diff(rows, axis=1, prepend=0) > 0
+        return cls(_offsets(new.sum(axis=1)), rows[new], parameters or {})
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sets"]) -> "Sets":
+        return cls(
+            _offsets(np.concatenate([part.sizes for part in parts])),
+            np.concatenate([part.moves for part in parts]),
+            {
+                n: np.concatenate([part.parameters[n] for part in parts])
+                for n in parts[0].parameters
+            },
+        )
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int | np.integer) -> Integers:
+        return self.moves[self.offsets[index] : self.offsets[index + 1]]
+
+    @property
+    def sizes(self) -> Integers:
+        return np.diff(self.offsets)
+
+    @property
+    def largest(self) -> Integers:
+        return self.moves[self.offsets[1:] - 1]
+
+    def take(self, indices: Integers) -> "Sets":
+        starts = self.offsets[indices]
+        sizes = self.offsets[indices + 1] - starts
+        offsets = _offsets(sizes)
+        moves = self.moves[np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])]
+        return Sets(offsets, moves, {name: each[indices] for name, each in self.parameters.items()})
+
+
+def _offsets(sizes: Sequence[int] | Integers) -> Integers:
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+@dataclass(frozen=True)
+class Description:
+    """What a source adds to the table's spec."""
+
+    name: str  # Part of the default table name.
+    title: str
+    settings: Mapping[str, Any]
+    parameters: tuple[str, ...] = ()
+
+
+class Source(ABC):
+    """Sets numbered from 0, in an order that a higher bound only appends to."""
+
+    description: Description
+    count: int
+    most_moves: int  # No set has more.
+    largest_move: int  # No set has a larger one.
+    bulky = False  # Whether it holds its sets, so that a worker should get only its share.
+
+    @abstractmethod
+    def take(self, ranks: Integers) -> Sets: ...
+
+
+class Listed(Source):
+    """Sets that are all at hand, numbered from `first`."""
+
+    bulky = True
+
+    def __init__(self, description: Description, sets: Sets, first: int = 0) -> None:
+        self.description, self._sets, self._first = description, sets, first
+        self.count = first + len(sets)
+        self.most_moves, self.largest_move = int(sets.sizes.max()), int(sets.moves.max())
+
+    def take(self, ranks: Integers) -> Sets:
+        return self._sets.take(ranks - self._first)

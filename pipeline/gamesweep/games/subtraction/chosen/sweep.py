@@ -1,0 +1,239 @@
+"""The sweep over the sets of any source."""
+
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from gamesweep.core.spec import Column, Quantity, Spec, Unrolled
+from gamesweep.core.sweep import Estimate, Span, Sweep, Task
+from gamesweep.games.subtraction import tables
+from gamesweep.games.subtraction.chosen import costs
+from gamesweep.games.subtraction.chosen.source import Integers, Listed, Sets, Source
+from gamesweep.games.subtraction.notation import write_list
+from gamesweep.games.subtraction.rules import MOST_TERMS, OUTCOMES, Convention
+
+_MOVES_A_BATCH = 2**20
+_TERMS_A_ROW_GROUP = 2**23
+
+_SET_COLUMNS = (
+    Column("moves", "list<int32>", tables.MOVES_MEANING),
+    Column("max_move", "int32", tables.MAX_MOVE_MEANING),
+    Column("n_moves", "int32", tables.N_MOVES_MEANING),
+)
+_UNKNOWN = "Preperiod + period is over the limit, so the results are NULL."
+_CYCLE_COLUMNS = (
+    Column("period", "int64", "The longest period that any initial outcomes lead to."),
+    Column("periods", "list<int64>", "Every period that they lead to, ascending."),
+    Column("n_cycles", "int64", "How many different cycles they lead to."),
+)
+
+# No parameter of a family may have one of these names.
+COLUMN_NAMES = frozenset(
+    {column.name for column in (*_SET_COLUMNS, *_CYCLE_COLUMNS, *tables.result_columns(nim=True))}
+    | {"unknown", "prefix", "cycle", "heap", "outcome", "nim", "in_cycle"}
+)
+
+
+class _OverSource(Sweep):
+    """The numbering, the batches and the columns that name a set."""
+
+    def __init__(self, source: Source, costs: costs.Costs) -> None:
+        self._source, self._costs = source, costs
+
+    def _spec(self, suffix: str, title: str, settings: dict[str, Any], **results: Any) -> Spec:
+        described = self._source.description
+        parameters = [
+            Column(n, "int64", "A parameter of the family.") for n in described.parameters
+        ]
+        return Spec(
+            table=f"subtraction{described.name}{suffix}",
+            title=f"{described.title}, {title}",
+            items="sets",
+            settings={**described.settings, **settings},
+            columns=(*parameters, *_SET_COLUMNS, *results.pop("columns")),
+            step="max_move",
+            **results,
+        )
+
+    def spans(self) -> list[Span]:
+        return [Span("sets", 0, self._source.count)]
+
+    def estimate(self, span: Span) -> Estimate:
+        return self._costs.of(span)
+
+    def narrowed(self, span: Span) -> Sweep:
+        if not self._source.bulky:
+            return self
+        share = copy.copy(self)
+        sets = self._source.take(np.arange(span.start, span.stop))
+        share._source = Listed(self._source.description, sets, span.start)
+        return share
+
+    def next_query(self, table: str) -> str:
+        return f"select moves, period from {table} order by period desc limit 5"
+
+    def _batches(self, span: Span) -> Iterator[tuple[int, Sets]]:
+        """Sets, with the rank of the first."""
+        size = max(_MOVES_A_BATCH // self._source.most_moves, 1)
+        for first in range(span.start, span.stop, size):
+            yield first, self._source.take(np.arange(first, min(first + size, span.stop)))
+
+
+def _count(task: Task, quantity: str, first: int, sets: Sets, rows: Integers, values: Any) -> None:
+    """Add some rows of a batch to the summary."""
+    if len(rows):
+
+        def example(rank: int) -> str:
+            return write_list(sets[rank - first].tolist())
+
+        task.count(quantity, sets.largest[rows], values, example, ranks=first + rows)
+
+
+def _set_columns(sets: Sets) -> dict[str, Any]:
+    moves = pa.ListArray.from_arrays(sets.offsets.astype(np.int32), sets.moves.astype(np.int32))
+    return {**sets.parameters, "moves": moves, "max_move": sets.largest, "n_moves": sets.sizes}
+
+
+class ChosenSets(_OverSource):
+    def __init__(self, source: Source, convention: Convention, limit: int, sequences: bool) -> None:
+        nim = convention.nim
+        super().__init__(
+            source,
+            costs.probe(source, nim=nim, limit=limit, sequences=sequences, all_initial=False),
+        )
+        self._convention, self._limit, self._sequences = convention, limit, sequences
+        self.holds_gil = sequences
+        columns = [*tables.result_columns(nim=nim, wide=True), Column("unknown", "bool", _UNKNOWN)]
+        unrolled = None
+        if sequences:
+            columns += _sequence_columns(convention)
+            term = "nim" if nim else "outcome"
+            unrolled = Unrolled("heaps", "heap", term, first=convention.first_heap)
+        suffix = "_sink" * convention.sink + "_initial" * bool(convention.initial)
+        suffix += (
+            tables.variant_suffix(misere=convention.misere, nim=nim) + "_sequences" * sequences
+        )
+        self.spec = self._spec(
+            suffix,
+            convention.describe() + ", nim values" * nim,
+            {**vars(convention), "limit": limit, "sequences": sequences},
+            columns=columns,
+            quantities=(*tables.quantities(nim=nim), Quantity("unknown", _UNKNOWN)),
+            unrolled=unrolled,
+        )
+
+    def highlights(self, table: str) -> str:
+        return tables.record_periods(table)
+
+    def compute(self, span: Span, task: Task) -> int:
+        from gamesweep.games.subtraction import search
+
+        names = [column.name for column in tables.result_columns(nim=self._convention.nim)]
+        for first, sets in self._batches(span):
+            found = search.find_periods(
+                sets.offsets, sets.moves, self._convention, self._limit, lambda _: task.heartbeat()
+            )
+            results = {name: getattr(found, name) for name in names}
+            unknown = found.period == search.OVER_LIMIT
+            known = np.flatnonzero(~unknown)
+            for quantity in self.spec.quantities:
+                if quantity.column:
+                    _count(task, quantity.name, first, sets, known, results[quantity.column][known])
+            _count(task, "unknown", first, sets, np.flatnonzero(unknown), 1)
+            if task.wants_rows:
+                nullable = {name: pa.array(each, mask=unknown) for name, each in results.items()}
+                columns = _set_columns(sets) | nullable | {"unknown": unknown}
+                if self._sequences:
+                    self._add_with_sequences(task, sets, columns, found.preperiod, found.period)
+                else:
+                    task.add_rows(columns)
+        return span.stop - span.start
+
+    def _add_with_sequences(
+        self,
+        task: Task,
+        sets: Sets,
+        columns: dict[str, Any],
+        preperiods: Integers,
+        periods: Integers,
+    ) -> None:
+        """A few rows at a time, since each may hold millions of terms."""
+        terms = np.cumsum(np.minimum(preperiods, MOST_TERMS) + np.minimum(periods, MOST_TERMS))
+        for rows in np.split(
+            np.arange(len(sets)), 1 + np.flatnonzero(np.diff(terms // _TERMS_A_ROW_GROUP))
+        ):
+            prefixes, cycles = zip(
+                *(self._spelt(task, sets[row], preperiods[row], periods[row]) for row in rows),
+                strict=True,
+            )
+            kind = pa.list_(pa.int32()) if self._convention.nim else pa.string()
+            spelt = {"prefix": pa.array(prefixes, kind), "cycle": pa.array(cycles, kind)}
+            task.add_rows({n: each[rows[0] : rows[-1] + 1] for n, each in columns.items()} | spelt)
+
+    def _spelt(self, task: Task, moves: Integers, preperiod: int, period: int) -> list[Any]:
+        """The prefix and the cycle, each None if it is unknown or too long."""
+        from gamesweep.games.subtraction import search
+
+        if period == search.OVER_LIMIT or min(preperiod, period) > MOST_TERMS:
+            return [None, None]
+        start = preperiod if preperiod > MOST_TERMS else 0
+        stop = preperiod if period > MOST_TERMS else preperiod + period
+        terms: Any = search.read_terms(
+            moves, self._convention, start, stop, lambda _: task.heartbeat()
+        )
+        if not self._convention.nim:
+            terms = np.frombuffer(OUTCOMES.encode(), np.uint8)[terms].tobytes()
+        prefix, cycle = terms[: preperiod - start], terms[preperiod - start :]
+        return [
+            prefix if preperiod <= MOST_TERMS else None,
+            cycle if period <= MOST_TERMS else None,
+        ]
+
+
+def _sequence_columns(convention: Convention) -> list[Column]:
+    meanings = {
+        "prefix": f"The terms before the cycle, from heap {convention.first_heap}.",
+        "cycle": "The terms that repeat.",
+    }
+    return [
+        Column(
+            name,
+            "list<int32>" if convention.nim else "string",
+            f"{meaning} NULL past a million terms.",
+            "dictionary" if convention.nim else "plain",
+        )
+        for name, meaning in meanings.items()
+    ]
+
+
+class EveryInitial(_OverSource):
+    """For each set, the periods that all initial outcomes lead to."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(
+            source, costs.probe(source, nim=False, limit=1, sequences=False, all_initial=True)
+        )
+        self.spec = self._spec(
+            "_all_initial",
+            "after all initial outcomes",
+            {"all_initial": True},
+            columns=_CYCLE_COLUMNS,
+            quantities=(Quantity("period", _CYCLE_COLUMNS[0].meaning, "period"),),
+        )
+
+    def compute(self, span: Span, task: Task) -> int:
+        from gamesweep_kernels.subtraction_wide.cycles import count_cycles
+
+        for first, sets in self._batches(span):
+            rows = np.arange(len(sets))
+            found = [count_cycles(sets[row].tolist(), lambda _: task.heartbeat()) for row in rows]
+            longest = [max(counts) for counts in found]
+            _count(task, "period", first, sets, rows, longest)
+            if task.wants_rows:
+                periods, totals = list(map(sorted, found)), [counts.total() for counts in found]
+                results = {"period": longest, "periods": periods, "n_cycles": totals}
+                task.add_rows(_set_columns(sets) | results)
+        return span.stop - span.start

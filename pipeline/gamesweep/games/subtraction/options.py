@@ -1,0 +1,17 @@
+"""The options that `solve` and `sweep` share."""
+
+from gamesweep.core.options import Option
+
+NIM = Option("Nim values instead of P and N.")
+MISERE = Option("The player who makes the last move loses.")
+SINK = Option("Every heap ≤ 0 has value 0, and moves may overshoot. Sequences start at heap 1.")
+INITIAL = Option("Outcomes of the heaps just below 0, ending with heap −1.", "PNNN")
+ALL_INITIAL = Option("Every cycle of outcomes that some --initial leads to.")
+
+
+def limit_option(default: str) -> Option:
+    return Option(
+        f"A period is unknown when preperiod + period is over N heaps. [default: {default}]",
+        at_least=1,
+        at_most=2**56,
+    )
