@@ -1,6 +1,7 @@
 """Running a workflow: its sweeps, then its queries and exports."""
 
 import contextlib
+import itertools
 import json
 import os
 import shlex
@@ -9,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from gamesweep.api.results import Forecast, Table
@@ -114,9 +117,29 @@ def _export(export: Export, plan: Workflow, jobs: list[Job], volume: Volume) -> 
 
 
 def _write_parquet(found: Answer, path: Path) -> None:
-    with pq.ParquetWriter(path, found.schema, compression="zstd", compression_level=12) as out:
-        for batch in found.batches:
+    first = list(itertools.islice(found.batches, 1))
+    rising = [name for batch in first for name in _rising_columns(batch)]
+    with pq.ParquetWriter(
+        path,
+        found.schema,
+        compression="zstd",
+        compression_level=12,
+        use_dictionary=[name for name in found.schema.names if name not in rising]
+        if rising
+        else True,
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED") or None,
+    ) as out:
+        for batch in itertools.chain(first, found.batches):
             out.write_batch(batch)
+
+
+def _rising_columns(batch: pa.RecordBatch) -> list[str]:
+    """Integers that only go up, which take a tenth of the room as differences."""
+    return [
+        name
+        for name, column in zip(batch.column_names, batch.columns, strict=True)
+        if pa.types.is_integer(column.type) and pc.all(pc.less(column[:-1], column[1:])).as_py()
+    ]
 
 
 def _provenance(export: Export, plan: Workflow, jobs: list[Job], found: Answer) -> dict[str, Any]:
