@@ -124,10 +124,11 @@ def _with_digits(text: str) -> str:
     """Spell every light as 0 or 1, and drop quotes."""
     if any(letter in text for letter in "nNfFeE") or ".0" in text:
         text = _WORD.sub(lambda word: "1" if word[1] else "0", text)
-    either = "0"
-    if any(mark in text for mark in _EITHER):
-        has_on, has_off = (any(mark in text for mark in marks) for marks in (_ON, _OFF))
-        either = "o" if has_on == has_off else "1" if has_off else "0"
+    on, off = ({mark.lower() for mark in marks if mark in text} for marks in (_ON, _OFF))
+    if not (on and off) and len(alike := sorted(on | off)) > 1:
+        state = "on" if on else "off"
+        raise InputError(f"The marks {' and '.join(alike)} mean the same: {state}. {_EXAMPLE}")
+    either = "o" if bool(on) == bool(off) else "1" if off else "0"
     digits = "1" * len(_ON) + "0" * len(_OFF) + either * len(_EITHER)
     return text.translate(str.maketrans(_MARKS, digits, _QUOTES))
 
@@ -135,6 +136,8 @@ def _with_digits(text: str) -> str:
 def _rows(text: str) -> list[str]:
     """Split at the strongest separator present. The weaker ones may then stand between cells."""
     if any(bracket in text for bracket in _BRACKETS):
+        if re.search(r"[\[({]\s*[\])}]", text):
+            raise InputError(f"The board has empty brackets. {_EXAMPLE}")
         if _NEXT_LIST.search(text):
             text = _NEXT_LIST.sub("/", text).replace("\n", " ")
         text = text.translate(str.maketrans("", "", _BRACKETS))

@@ -72,7 +72,7 @@ class SizeSweep(Sweep):
         else:
             seconds = 2e-6 * items + 5e-14 * gained(2.55)
         if self.max_nullity is not None:
-            searches = 2.0 ** (self.max_nullity - 39) * items
+            searches = 2.0 ** (self.max_nullity - 32) * (1e-2 if self.square else 5e-4) * items
             seconds += searches + 1e-6 * gained(dimension + 1) + 2e-10 * gained(dimension + 2)
         return Estimate(items, seconds, items * (0.5 if self.max_nullity is None else 4))
 
