@@ -156,6 +156,10 @@ class Past(Protocol):
 class StagedSweep(Sweep):
     """Work whose shards pass state to each other through the store."""
 
+    # True where writing a shard's rows takes far longer than solving it. Each shard is then run for
+    # its state first, so that those after it need not wait for its rows.
+    rows_dominate: bool = False
+
     @abstractmethod
     def stages(self, past: Past) -> Iterator[Stage]:
         """Yield stages whose shards tile `spans()`. Each ends before the next is asked for."""

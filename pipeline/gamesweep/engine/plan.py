@@ -129,9 +129,20 @@ class Cutter:
 class Wavefront:
     """A stage's shards, each released once the state that it reads is there."""
 
-    def __init__(self, stage: Stage, done: Done, present: set[str], kept: frozenset[str]) -> None:
+    def __init__(
+        self,
+        stage: Stage,
+        done: Done,
+        present: set[str],
+        kept: frozenset[str],
+        scouts: bool = False,
+    ) -> None:
         self._kept = kept
-        self._orders = _needed(stage, done, present)
+        self._orders: list[Order] = []
+        for order in _needed(stage, done, present):
+            if scouts and order.rows:
+                self._orders.append(Order(order.shard, False, False, scout=True))
+            self._orders.append(order)
         self._readers = Counter(name for order in self._orders for name in order.shard.reads)
         self._lacking = [len(set(order.shard.reads) - present) for order in self._orders]
         self._waiting_for: dict[str, list[int]] = {}

@@ -85,7 +85,8 @@ class _Run:
         kept, last_keeps = spared, frozenset[str]()
         for stage in sweep.stages(History(ledger.receipts, self._state.read)):
             kept, last_keeps = kept | stage.keeps, stage.keeps
-            self._drain(Wavefront(stage, done, self._state.names(), kept), pool)
+            present = self._state.names()
+            self._drain(Wavefront(stage, done, present, kept, sweep.rows_dominate), pool)
         self._state.keep_only(spared | last_keeps)
 
     @contextlib.contextmanager
@@ -104,7 +105,7 @@ class _Run:
                 for order, outcome in pool.results(timeout=0.1):
                     self._uncommitted.append((order, outcome))
                     plan.finished(order, outcome.receipt.seconds)
-                    self.shards_run += 1
+                    self.shards_run += not order.scout
                     if not order.is_replay:
                         cost = total(self._sweep, [order]).seconds
                         self._progress.advance(outcome.receipt.items, cost)

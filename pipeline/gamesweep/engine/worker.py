@@ -30,6 +30,7 @@ class Order(NamedTuple):
     shard: Shard
     summary: bool
     rows: bool
+    scout: bool = False  # It only runs ahead of the same shard's rows.
 
     @property
     def is_replay(self) -> bool:
