@@ -3,11 +3,13 @@
 import contextlib
 
 import duckdb
+import numpy as np
 import pyarrow as pa
 
 from gamesweep.core.errors import InputError, excerpt
 from gamesweep.core.spec import Spec
-from gamesweep.store import mask_tests, sql, views
+from gamesweep.store import comparisons, mask_tests, sql, views
+from gamesweep.store.arrays import from_numpy
 from gamesweep.store.row_file import arrow_type
 
 _CLOCKS = {"current_date", "current_time", "current_timestamp", "localtime", "localtimestamp"}
@@ -43,7 +45,7 @@ def normal_form(where: str) -> str:
 
 
 class RowFilter:
-    """Checks the condition when made, on the client. It pickles as text."""
+    """Checks the condition when made, on the client. It pickles as plain data."""
 
     def __init__(self, spec: Spec, where: str) -> None:
         with contextlib.closing(sql.connect(enable_external_access=False)) as connection:
@@ -58,11 +60,18 @@ class RowFilter:
                 )
                 fields = [(column.name, arrow_type(column)) for column in spec.stored_columns]
                 self._schema = pa.schema(fields)
-                self(self._schema.empty_table())
+                self._by_duckdb(self._schema.empty_table())
+                condition = tree["statements"][0]["node"]["where_clause"]
+                self._simple = comparisons.translate(condition, spec)
             except duckdb.Error as error:
                 raise sql.refusal(error, "--where: ") from None
 
     def __call__(self, rows: pa.Table) -> pa.Table:
+        if self._simple and rows.schema == self._schema and comparisons.can_test(rows):
+            return rows.take(from_numpy(np.flatnonzero(self._simple.holds(rows))))
+        return self._by_duckdb(rows)
+
+    def _by_duckdb(self, rows: pa.Table) -> pa.Table:
         # One thread keeps the order, and the worker's other threads have shards of their own.
         with contextlib.closing(sql.connect(threads=1, enable_external_access=False)) as connection:
             connection.register("__batch", rows)
