@@ -17,6 +17,7 @@ from gamesweep.store.ledger import DataFile
 from gamesweep.store.volume import Volume, checksum, random_name
 
 _ROW_GROUP = 1 << 20
+_ENCODINGS = {"delta": "DELTA_BINARY_PACKED", "split": "BYTE_STREAM_SPLIT"}
 
 
 def arrow_type(column: Column) -> pa.DataType:
@@ -85,7 +86,7 @@ class RowFile:
             max_rows_per_page=_ROW_GROUP,  # Pages are compressed apart: small ones double the size.
             use_dictionary=[_leaf(c) for c in columns if c.layout == "dictionary"],
             column_encoding={
-                _leaf(c): "DELTA_BINARY_PACKED" for c in columns if c.layout == "delta"
+                _leaf(c): _ENCODINGS[c.layout] for c in columns if c.layout in _ENCODINGS
             },
             write_statistics=[c.name for c in columns if c.type != "string"],
             store_schema=False,

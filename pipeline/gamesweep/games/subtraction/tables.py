@@ -26,7 +26,8 @@ def result_columns(*, nim: bool, wide: bool = False) -> tuple[Column, ...]:
         meanings["max_nim"] = "The largest nim value of any heap."
         meanings["outcome_period"] = "The least period of the P/N sequence. It divides `period`."
     return tuple(
-        Column(name, "int64" if wide else "int32", meaning) for name, meaning in meanings.items()
+        Column(name, "int64", meaning) if wide else Column(name, "int32", meaning, layout="split")
+        for name, meaning in meanings.items()
     )
 
 
