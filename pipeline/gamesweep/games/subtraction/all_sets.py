@@ -4,6 +4,7 @@ Sets are numbered by their masks, where bit s − 1 is move s. So the sets with 
 masks from 2^(M − 1) to 2^M − 1, and a higher bound appends to a table.
 """
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -59,32 +60,38 @@ class AllSets(Sweep):
         from gamesweep_kernels.subtraction.tally import Tally
 
         tallies = {quantity.name: Tally() for quantity in self.spec.quantities}
+        stored = self.spec.stored_columns if task.wants_rows else []
+        rows = {column.name: np.empty(_ROW_GROUP, column.type) for column in stored}
         for group in _pieces(start, stop, _ROW_GROUP):
-            batches = []
-            for first, last in _pieces(*group, _BATCH):
-                masks = np.arange(first, last, dtype=np.int64)
-                found = self._solve(masks)
-                for name, tally in tallies.items():
-                    tally.add(masks, found[name])
-                if task.wants_rows:
-                    batches.append({"mask": masks, **found})
+            filled = 0
+            for batch in self.solved(*group):
                 task.heartbeat()
-            if batches:
-                task.add_rows({c: np.concatenate([b[c] for b in batches]) for c in batches[0]})
+                for name, tally in tallies.items():
+                    tally.add(batch["mask"], batch[name])
+                for name, column in rows.items():
+                    column[filled : filled + len(batch[name])] = batch[name]
+                filled += len(batch["mask"])
+            if rows:
+                task.add_rows({name: column[:filled] for name, column in rows.items()})
         for name, tally in tallies.items():
             values, counts, firsts = tally.totals()
             task.count(name, max_move, values, _written, counts=counts, ranks=firsts)
 
-    def _solve(self, masks: Any) -> dict[str, Any]:
+    def solved(self, start: int, stop: int) -> Iterator[dict[str, Any]]:
+        """The stored columns for a range of masks, as arrays, a batch at a time."""
+        import numpy as np
+
         from gamesweep_kernels.subtraction.nim import nim_periods
         from gamesweep_kernels.subtraction.outcomes import outcome_periods
 
-        try:
-            if self.nim:
-                return nim_periods(masks)._asdict()
-            return outcome_periods(masks, misere=self.misere)._asdict()
-        except OverflowError as error:
-            raise GamesweepError(f"{error} Sweep to a lower --max-move.") from None
+        solve = nim_periods if self.nim else functools.partial(outcome_periods, misere=self.misere)
+        for batch in _pieces(start, stop, _BATCH):
+            masks = np.arange(*batch, dtype=np.int64)
+            try:
+                found = solve(masks)
+            except OverflowError as error:
+                raise GamesweepError(f"{error} Sweep to a lower --max-move.") from None
+            yield {"mask": masks, **found._asdict()}
 
     def highlights(self, table: str) -> str:
         return tables.record_periods(table)
@@ -112,8 +119,8 @@ def _written(mask: int) -> str:
 # Fitted to runs on one AVX-512 core.
 def _seconds_a_set(max_move: int, nim: bool) -> float:
     if nim:
-        return 60e-9 * 1.12 ** max(max_move - 26, -8)
-    return (7e-9 if max_move <= 31 else 11e-9) * 1.04 ** max(max_move - 28, 0)
+        return 65e-9 * 1.1 ** max(max_move - 26, -8)
+    return (5e-9 if max_move <= 31 else 6e-9) * 1.05 ** max(max_move - 28, 0)
 
 
 def _bytes_a_row(max_move: int, nim: bool) -> float:

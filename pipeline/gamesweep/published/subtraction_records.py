@@ -1,0 +1,33 @@
+"""The longest periods of subtraction games by largest move, found again by solving every set."""
+
+import functools
+from collections.abc import Iterator
+
+from gamesweep.core.messages import progress
+from gamesweep.games.subtraction.all_sets import AllSets
+from gamesweep.published.reproduction import Comparison, Reproduction, published_rows
+
+
+def _longest_period(max_move: int, nim: bool) -> int:
+    batches = AllSets(max_move, nim=nim).solved(1 << (max_move - 1), 1 << max_move)
+    return max(int(batch["period"].max()) for batch in batches)
+
+
+def _compare(sequence: str, full: bool) -> Iterator[Comparison]:
+    for row in published_rows("subtraction_max_periods.csv"):
+        if row["sequence"] == sequence:
+            label = f"longest {sequence} period with largest move {row['max_move']}"
+            progress(label)
+            computed = _longest_period(int(row["max_move"]), nim=sequence == "nim")
+            yield Comparison(label, row["source"], int(row["max_period"]), computed)
+
+
+REPRODUCTIONS = [
+    Reproduction(
+        f"subtraction-max-periods-{sequence}",
+        f"Subtraction games: the longest {sequence} period for each largest move",
+        "Every published figure, each from all the sets with that largest move.",
+        functools.partial(_compare, sequence),
+    )
+    for sequence in ("outcome", "nim")
+]
