@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gamesweep.engine.plan import Done, Wavefront
 from gamesweep.games.roses import sweeping, tiling
 from gamesweep.games.roses.box import Box, rank
 from gamesweep.games.roses.plain import Convention
@@ -127,3 +128,16 @@ def test_stored_tables_keep_their_grid():
     assert grid(6, nim=True) == [(8, 8), (80, 16), (112, 16), (400, 16)]
     assert grid(8) == [(8, 8), (32, 8), (24, 8), (24, 8), (32, 8), (64, 8)]
     assert tiling.face_name(Box((7, 3, 0), (7, 5, 5))) == "7-7_3-5_0-5"
+
+
+def test_no_shard_waits_for_the_rows_of_another():
+    sweep = sweeping.sweep(colours=6, max_heap=40)
+    (stage,) = sweep.stages(SimpleNamespace(cuts=lambda line: []))
+    wave = Wavefront(stage, Done([], True), set(), stage.keeps, sweep.rows_dominate)
+    writing = []
+    while order := wave.next(1):
+        if order.rows:
+            writing.append(order.shard)
+        else:
+            wave.finished(order, 0)
+    assert writing == stage.shards

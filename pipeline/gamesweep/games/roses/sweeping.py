@@ -20,7 +20,7 @@ MAX_LINES = 20_000
 
 # The largest heap is cut into at least so many ranges, bar those that would make tiny files.
 _RANGES, _LEAST_POSITIONS = 6, 2**20
-_BYTES_A_ROW, _BYTES_A_NIM_ROW = 0.1, 0.25
+_BYTES_A_ROW, _BYTES_A_NIM_ROW = 0.1, 0.4
 
 
 def sweep(
@@ -43,7 +43,7 @@ def sweep(
 def _spec(colours: int, convention: Convention) -> Spec:
     meanings = ["Roses in the largest heap."]
     meanings += [f"Roses in the next heap, at most h{k}." for k in range(1, colours)]
-    columns = [Column(f"h{k}", "int32", text, "delta") for k, text in enumerate(meanings, 1)]
+    columns = [Column(f"h{k}", "int32", text) for k, text in enumerate(meanings, 1)]
     columns.append(Column("outcome", "string", "P if the player to move loses, N if not."))
     if convention.nim:
         columns.append(Column("nim", "int8", "The nim value: the mex of the options' values."))
@@ -64,6 +64,8 @@ def _spec(colours: int, convention: Convention) -> Spec:
 
 class RosesSweep(StagedSweep):
     """A shard is a tile. Tiles run in order of the largest heap, so old faces can be deleted."""
+
+    rows_dominate = True
 
     def __init__(self, colours: int, max_heap: int, convention: Convention) -> None:
         self.spec = _spec(colours, convention)
