@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 import gamesweep as gs
 from gamesweep.games.roses import moves
+from gamesweep.games.roses.climb import values_by_kernel
 from gamesweep.games.roses.cost import roughly
 from gamesweep.games.roses.notation import parse_heaps
 from gamesweep.games.roses.parity import value_by_parity
 from gamesweep.games.roses.plain import Convention, options, values_below
-from gamesweep.games.roses.solving import recheck, values_by_kernel
+from gamesweep.games.roses.solving import recheck
 from tests.reference.roses import naive_options, naive_positions, naive_value
 from tests.support import cases, run, run_json, solve_as_typed, typed_cases
 
@@ -59,6 +60,17 @@ def test_small_solves_find_every_winning_move(heaps, misere, nim):
 @given(GARDENS, st.booleans(), st.booleans())
 def test_the_kernel_finds_every_winning_move(kernel_only, heaps, misere, nim):
     assert_solved(heaps, misere, nim)
+
+
+@given(st.lists(st.integers(0, 3), max_size=6), st.integers(0, 1), st.booleans(), st.booleans())
+def test_one_heap_may_be_of_any_size(kernel_only, others, odd, misere, nim):
+    assert_solved([50 + odd, *others], misere, nim)
+    near, far = (
+        gs.solve("roses", [largest + odd, *others], misere=misere, nim=nim)
+        for largest in (50, 10**30)
+    )
+    assert (far.outcome, far.nim) == (near.outcome, near.nim)
+    assert len(far.winning_moves) == len(near.winning_moves)
 
 
 @given(GARDENS)
@@ -119,7 +131,7 @@ def test_small_solves_do_without_numba():
     [
         ("1000 1000 1000 1000 1000 1000", "about 1.4e15 positions"),
         ("1e3000," * 30, "out of reach: over"),
-        ("1e12,1,1,1,1,1", "seconds"),
+        ("1e6,1e6,2,2,1,1", "seconds"),
         ("1," * 31, "31 colours"),
         ("[]", "no heaps"),
         ("3,x", "whole number"),

@@ -1,13 +1,11 @@
 """One position: by the parity rule, by the plain solver or by the kernel, whichever is first."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
 from gamesweep.core.errors import InputError, excerpt
 from gamesweep.core.game import Move, Solution
-from gamesweep.core.messages import progress
 from gamesweep.core.options import Option
 from gamesweep.games.roses import cost, plain
 from gamesweep.games.roses.box import Box, Heaps
@@ -108,15 +106,19 @@ def _values_around(position: Heaps, convention: Convention) -> dict[Heaps, int]:
         values = plain.values_below(top, convention)
     else:
         _refuse_out_of_reach(top, convention)
+        from gamesweep.games.roses.climb import values_by_kernel
+
         values = values_by_kernel(wanted, convention)
     return {canonical(heaps): values[heaps] for heaps in wanted}
 
 
 def _refuse_out_of_reach(position: Heaps, convention: Convention) -> None:
     box = Box.below(tuple(min(heap, _COUNTABLE_HEAP) for heap in position))
-    if (memory := cost.memory(box, convention)) > cost.MEMORY_LIMIT:
+    # Slices repeat soon after the largest heap outweighs the others, and the climb then ends.
+    climbed = box.with_range(0, 0, min(box.high[0], 2 * sum(box.high[1:]) + 4))
+    if (memory := cost.memory(climbed, convention)) > cost.MEMORY_LIMIT:
         need = f"{cost.roughly(memory >> 20)} MiB (the limit is {cost.MEMORY_LIMIT >> 20:,})"
-    elif (seconds := cost.seconds(box, convention)) > _SECONDS_LIMIT:
+    elif (seconds := cost.seconds(climbed, convention)) > _SECONDS_LIMIT:
         need = f"{cost.roughly(round(seconds))} seconds (the limit is {_SECONDS_LIMIT})"
     else:
         return
@@ -126,19 +128,3 @@ def _refuse_out_of_reach(position: Heaps, convention: Convention) -> None:
         f"positions lie below it, which need {about} {need}.\n"
         "Use smaller heaps, or `gamesweep sweep roses`, which works in pieces."
     )
-
-
-def values_by_kernel(wanted: list[Heaps], convention: Convention) -> dict[Heaps, int]:
-    """The values of sorted positions with two colours or more, all at or below the first."""
-    from gamesweep.games.roses.slices import Slices
-
-    slices = Slices(Box.below(wanted[0]), convention)
-    values: dict[Heaps, int] = {}
-    reported = time.monotonic()
-    for largest in range(wanted[0][0] + 1):
-        slices.advance()
-        values |= {heaps: slices.value(heaps) for heaps in wanted if heaps[0] == largest}
-        if time.monotonic() - reported > 0.5:
-            progress(f"largest heap {largest:,} of {wanted[0][0]:,}")
-            reported = time.monotonic()
-    return values

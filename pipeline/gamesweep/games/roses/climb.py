@@ -1,0 +1,50 @@
+"""Up through the slices below one position, with the kernel."""
+
+import hashlib
+import time
+
+from gamesweep.core.messages import progress
+from gamesweep.games.roses.box import Box, Heaps
+from gamesweep.games.roses.plain import Convention
+from gamesweep.games.roses.slices import Slices
+
+
+def values_by_kernel(wanted: list[Heaps], convention: Convention) -> dict[Heaps, int]:
+    """The values of sorted positions with two colours or more, all at or below the first."""
+    top = wanted[0]
+    slices = Slices(Box.below(top), convention)
+    least = min(heaps[0] for heaps in wanted)
+    _climb_below(slices, least)
+    values = {}
+    for largest in range(least, top[0] + 1):
+        slices.advance()
+        values |= {heaps: slices.value(heaps) for heaps in wanted if heaps[0] == largest}
+    return values
+
+
+def _climb_below(slices: Slices, goal: int) -> None:
+    """Stop at the slice before `goal`, or at an earlier one that equals it.
+
+    Past the second heap, each slice is the same function of the one before. So once a slice
+    equals the one two back, they alternate for ever. That is looked for where it is likely: where
+    the largest heap outweighs all the others.
+    """
+    others = sum(slices.box.high[1:])
+    two_back, reported = b"", time.monotonic()
+    while left := goal - 1 - slices.largest:
+        if slices.largest > others and left % 2 == 0:
+            if (digest := _digest(slices)) == two_back:
+                return
+            two_back = digest
+        slices.advance()
+        if time.monotonic() - reported > 0.5:
+            progress(f"largest heap {slices.largest:,} of {goal:,}")
+            reported = time.monotonic()
+
+
+def _digest(slices: Slices) -> bytes:
+    """Stands for a slice, which may be too large to copy."""
+    digest = hashlib.sha256()
+    for plane in slices.planes:
+        digest.update(plane.data)
+    return digest.digest()
