@@ -15,7 +15,7 @@ def values_by_kernel(wanted: list[Heaps], convention: Convention) -> dict[Heaps,
     slices = Slices(Box.below(top), convention)
     least = min(heaps[0] for heaps in wanted)
     _climb_below(slices, least)
-    values = {}
+    values: dict[Heaps, int] = {}
     for largest in range(least, top[0] + 1):
         slices.advance()
         values |= {heaps: slices.value(heaps) for heaps in wanted if heaps[0] == largest}

@@ -19,7 +19,9 @@ MAX_HEAP = 100_000
 MAX_LINES = 20_000
 
 # The largest heap is cut into at least so many ranges, bar those that would make tiny files.
-_RANGES, _LEAST_POSITIONS = 6, 2**20
+_RANGES, _LEAST_WIDTH, _LEAST_POSITIONS = 6, 4, 2**20
+# The first heaps compress well without a dictionary, and are then written twice as fast.
+_PLAIN_HEAPS = 4
 _BYTES_A_ROW, _BYTES_A_NIM_ROW = 0.1, 0.4
 
 
@@ -43,7 +45,10 @@ def sweep(
 def _spec(colours: int, convention: Convention) -> Spec:
     meanings = ["Roses in the largest heap."]
     meanings += [f"Roses in the next heap, at most h{k}." for k in range(1, colours)]
-    columns = [Column(f"h{k}", "int32", text) for k, text in enumerate(meanings, 1)]
+    columns = [
+        Column(f"h{k}", "int32", meaning, "plain" if k <= _PLAIN_HEAPS else "dictionary")
+        for k, meaning in enumerate(meanings, 1)
+    ]
     columns.append(Column("outcome", "string", "P if the player to move loses, N if not."))
     if convention.nim:
         columns.append(Column("nim", "int8", "The nim value: the mex of the options' values."))
@@ -113,7 +118,8 @@ class RosesSweep(StagedSweep):
 
     def _regular_cuts(self) -> list[int]:
         """Where to cut the largest heap. Widths are powers of two, so that bounds share cuts."""
-        width = min(1 << max(self._max_heap // _RANGES, 2).bit_length() - 1, 4 * self._grid.width)
+        wanted = max(self._max_heap // _RANGES, _LEAST_WIDTH)
+        width = min(2 ** (wanted.bit_length() - 1), 4 * self._grid.width)
         cuts = range(width, self._max_heap + 1, width)
         return [cut for cut in cuts if self._positions(cut - 1) >= _LEAST_POSITIONS]
 
