@@ -20,6 +20,7 @@ from gamesweep_kernels.subtraction_wide.repeats import (
 from gamesweep_kernels.subtraction_wide.tape import MOST_PLANES, SCRATCH_ROWS, Play
 from gamesweep_kernels.subtraction_wide.tape_search import Found, search
 from gamesweep_kernels.subtraction_wide.words import (
+    FLAG,
     INT,
     INTEGERS,
     ROW,
@@ -35,6 +36,7 @@ from gamesweep_kernels.subtraction_wide.words import (
 # The rows of the results, and what the period is until one is known.
 _PERIOD, _PREPERIOD, _MAX_NIM, _OUTCOME_PERIOD = range(len(Found._fields))
 OVER_LIMIT, _TOO_LONG = 0, -1
+_RESULTS = types.int64[:, ::1]
 
 _TAPE_WORDS = 2**15 + 72  # No power of two, so that planes do not compete for cache lines.
 _WORK_A_CALL = 100_000_000  # In moves tried on a word of a plane.
@@ -88,12 +90,7 @@ def _preperiod(tape: Words, lead: int, stop: int, planes: int, period: int) -> i
     return settled
 
 
-@kernel(
-    INT(
-        INTEGERS, INTEGERS, INT, ROW, types.boolean, types.boolean, INT, TAPE, ROW, SLOTS,
-        types.int64[:, ::1],
-    )
-)  # fmt: skip
+@kernel(INT(INTEGERS, INTEGERS, INT, ROW, FLAG, FLAG, INT, TAPE, INTEGERS, TAPE, SLOTS, _RESULTS))
 def _solve_some(
     offsets: Integers,
     all_moves: Integers,
@@ -103,6 +100,7 @@ def _solve_some(
     paired: bool,
     limit: int,
     tape: Words,
+    ends: Integers,
     hashes: Words,
     slots: Slots,
     results: Integers,
@@ -138,10 +136,12 @@ def _solve_some(
             if guesses:
                 period = _guess_period(tape, stop, planes, window, moves)
             if period == 0 and (stop >= next_search or stop == last):
-                end, next_search = stop - 1, stop + (stop >> 1)
-                hash_successors(tape, end, planes, window, hashes)
-                bit = find_window(tape, end, hashes, tape, lead + 1, stop, planes, window, slots)
-                period = 64 * end - bit
+                ends[0], next_search = stop - 1, 3 * stop if guesses else stop + (stop >> 1)
+                hash_successors(tape, ends[0], planes, window, hashes[0])
+                _, bit = find_window(
+                    tape, ends, hashes, tape, lead + 1, stop, planes, window, slots
+                )
+                period = 64 * ends[0] - bit  # At the latest, the last window finds itself.
         work += (stop + 64) * planes * len(moves)
         if period:
             period = _least_period(tape, stop, planes, window, period)
@@ -176,7 +176,8 @@ def find_periods(
     planes = min(np.diff(offsets).max(), MOST_PLANES) if play.nim else 1
     tape = np.empty((planes + SCRATCH_ROWS, _TAPE_WORDS), np.uint64)
     history = play.history_plane(int(moves.max()))
-    scratch = tape, np.empty(64, np.uint64), np.zeros(1 << SLOT_BITS, np.uint8)
+    ends, hashes = np.empty(1, np.int64), np.empty((1, 64), np.uint64)
+    scratch = tape, ends, hashes, np.zeros(1 << SLOT_BITS, np.uint8)
     results = np.zeros((len(Periods._fields), count), np.int64)
     done = 0
     while done < count:

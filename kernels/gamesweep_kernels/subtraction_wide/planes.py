@@ -10,11 +10,11 @@ Invariant: the words before `start` are final in every plane in use, and span at
 from typing import Any
 
 import numpy as np
-from numba import types
 
-from gamesweep_kernels.bits import trailing_zeros
+from gamesweep_kernels.bits import leading_zeros, trailing_zeros
 from gamesweep_kernels.jit import helper, inline, kernel
 from gamesweep_kernels.subtraction_wide.words import (
+    FLAG,
     FULL,
     INT,
     INTEGERS,
@@ -25,14 +25,15 @@ from gamesweep_kernels.subtraction_wide.words import (
     Words,
     at,
     bits_from,
+    signed,
     spliced,
 )
 
 # Moves this long reach back past whole vectors of words, so their loop is vectorized.
 _FAR = 1024
 _MOST_WORDS_A_BLOCK = 256
-# Roughly the cycles that sieving a word takes.
-_SIEVE_COST = 80
+# Past this, sieving a word is quicker.
+_MOST_ROUNDS = 12
 
 
 @inline
@@ -41,6 +42,12 @@ def _count_below(moves: Integers, bound: int) -> int:
     while count < len(moves) and moves[count] < bound:
         count += 1
     return count
+
+
+@inline
+def _rounds(move: int) -> Any:
+    """How many rounds settle a word. Dividing 32 bits is much quicker than 64."""
+    return signed(np.uint32(63) // np.uint32(move))
 
 
 @inline
@@ -55,18 +62,6 @@ def _alternate(free: Any, move: int) -> Any:
 
 
 @inline
-def _iterate(free: Any, moves: Integers, near: int, rounds: int) -> Any:
-    """Each round settles as many more heaps of the word as the second move is long."""
-    chosen = _alternate(free, moves[0])
-    for _ in range(rounds):
-        reached = ZERO
-        for index in range(1, near):
-            reached |= chosen << np.uint64(moves[at(index)])
-        chosen = _alternate(free & ~reached, moves[0])
-    return chosen
-
-
-@inline
 def _sieve(free: Any, reach: Any) -> Any:
     """Take the first free heap, strike out those that `reach` says can move to it, and so on."""
     chosen = ZERO
@@ -77,29 +72,70 @@ def _sieve(free: Any, reach: Any) -> Any:
     return chosen
 
 
+@inline
+def _blocked_by_earlier(plane: Words, word: int, moves: Any) -> Any:
+    """The heaps of a word that come in ruled out, or can move to a chosen heap before it."""
+    blocked, plane[at(word)] = plane[at(word)], ZERO
+    for move in moves:
+        blocked |= bits_from(plane, 64 * word - move)
+    return blocked
+
+
+@inline
+def _fill_by_rounds(
+    plane: Words, start: int, stop: int, moves: Any, doubled: int, iterated: Any, rounds: int
+) -> None:
+    """Within a word, one move is solved outright, and each round of the `iterated` ones settles
+    as many more heaps as the least of them is long. Tuples of moves stay in registers."""
+    for word in range(start, stop):
+        free = ~_blocked_by_earlier(plane, word, moves)
+        chosen = _alternate(free, doubled)
+        for _ in range(rounds):
+            reached = ZERO
+            for move in iterated:
+                reached |= chosen << np.uint64(move)
+            chosen = _alternate(free & ~reached, doubled)
+        plane[at(word)] = chosen
+
+
+@inline
+def _padded(moves: Integers, first: int, stop: int) -> tuple[int, int, int, int, int]:
+    """Five of the moves from `first` to `stop` − 1. Repeating the last does no harm."""
+    last = max(stop - 1, 0)
+    return (
+        moves[at(min(first, last))],
+        moves[at(min(first + 1, last))],
+        moves[at(min(first + 2, last))],
+        moves[at(min(first + 3, last))],
+        moves[at(min(first + 4, last))],
+    )
+
+
 @helper
 def _fill_in_turn(plane: Words, moves: Integers, start: int, stop: int) -> None:
     """Each word comes in as the heaps that are ruled out, and leaves as those that are chosen."""
     near = _count_below(moves, 64)
-    reach = ONE
-    for index in range(near):
-        reach |= ONE << np.uint64(moves[index])
-    rounds = 63 // moves[1] if near > 1 else 0
-    sieves = rounds * (near + 8) > _SIEVE_COST
-    chosen = plane[start - 1]
-    for word in range(start, stop):
-        blocked = plane[at(word)]
-        for index in range(near, len(moves)):
-            blocked |= bits_from(plane, 64 * word - moves[at(index)])
-        for index in range(near):
-            blocked |= chosen >> np.uint64(64 - moves[at(index)])
-        if sieves:
-            chosen = _sieve(~blocked, reach)
-        elif near:
-            chosen = _iterate(~blocked, moves, near, rounds)
-        else:
-            chosen = ~blocked
-        plane[at(word)] = chosen
+    first = rounds = 0
+    doubled = 64
+    if near:
+        rounds, by_second = _rounds(moves[0]), _rounds(moves[1]) if near > 1 else 0
+        if (by_second + 1) * (64 - leading_zeros(np.uint64(rounds))) + by_second < rounds:
+            first, doubled, rounds = 1, moves[0], by_second
+    if len(moves) > 5 and rounds * near < 3 * _MOST_ROUNDS:
+        _fill_by_rounds(plane, start, stop, moves, doubled, moves[first:near], rounds)
+        return
+    if len(moves) > 5 or rounds > _MOST_ROUNDS:
+        reach = ONE
+        for move in moves[:near]:
+            reach |= ONE << np.uint64(move)
+        for word in range(start, stop):
+            plane[at(word)] = _sieve(~_blocked_by_earlier(plane, word, moves), reach)
+        return
+    every, iterated = _padded(moves, 0, len(moves)), _padded(moves, first, near)
+    if len(moves) > 3:
+        _fill_by_rounds(plane, start, stop, every, doubled, iterated, rounds)
+    else:
+        _fill_by_rounds(plane, start, stop, every[:3], doubled, iterated[:3], rounds)
 
 
 @inline
@@ -121,7 +157,11 @@ def _fill_plane(plane: Words, taken: Words, moves: Integers, start: int, stop: i
             _or_shifted(taken, plane, moves[index], start, end)
         for word in range(start, end):
             plane[at(word)] = taken[at(word)]
-        _fill_in_turn(plane, moves[:close], start, end)
+        if close:
+            _fill_in_turn(plane, moves[:close], start, end)
+        else:
+            for word in range(start, end):
+                plane[at(word)] = ~plane[at(word)]
         start = end
 
 
@@ -164,7 +204,7 @@ def extend(
     return values
 
 
-@kernel(INT(TAPE, INTEGERS, INT, INT, INT, types.boolean, types.boolean))
+@kernel(INT(TAPE, INTEGERS, INT, INT, INT, FLAG, FLAG))
 def extend_planes(
     tape: Words, moves: Integers, start: int, stop: int, values: int, nim: bool, paired: bool
 ) -> int:

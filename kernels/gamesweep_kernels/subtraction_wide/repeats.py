@@ -12,36 +12,56 @@ from numba import types
 from numpy.typing import NDArray
 
 from gamesweep_kernels.jit import helper, inline, kernel
-from gamesweep_kernels.subtraction_wide.words import INT, ROW, TAPE, ZERO, Words, at, bits_from
+from gamesweep_kernels.subtraction_wide.words import (
+    FLAG,
+    INT,
+    INTEGERS,
+    ONE,
+    TAPE,
+    ZERO,
+    Integers,
+    Words,
+    at,
+    bits_from,
+    spliced,
+)
 
 NOT_FOUND = -1
 SLOT_BITS = 14
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_PLANE_STEP = np.uint64(0xD1B54A32D192ED02)
+_PLANE_MULTIPLIER = np.uint64(0xD1B54A32D192ED03)
 
 Slots = NDArray[np.uint8]
 SLOTS = types.uint8[::1]
 
 
 @inline
-def _scramble(word: Any, plane: int) -> Any:
-    """Zero stays zero, so that planes not yet in use do not change a hash."""
-    word = (word ^ word >> np.uint64(29)) * (_MULTIPLIER + np.uint64(plane) * _PLANE_STEP)
+def _folded(word: Any) -> Any:
+    """Multiplying carries a difference upwards only, so copy the high half down first."""
     return word ^ word >> np.uint64(32)
 
 
 @inline
 def _column(tape: Words, planes: int, word: int) -> Any:
-    total = _scramble(tape[0, at(word)], 0)
+    """All the planes at one word. Empty ones add nothing, so more may come into use."""
+    total, weight = _folded(tape[0, at(word)]), ONE
     for plane in range(1, planes):
-        total += _scramble(tape[at(plane), at(word)], plane)
+        weight *= _PLANE_MULTIPLIER
+        total += weight * _folded(tape[at(plane), at(word)])
     return total
 
 
 @inline
 def _slot(hashed: Any) -> Any:
     return hashed >> np.uint64(64 - SLOT_BITS)
+
+
+@helper
+def _mark(slots: Slots, hashes: Words, flag: int) -> None:
+    for which in range(len(hashes)):
+        for hashed in hashes[which]:
+            slots[_slot(hashed)] = flag
 
 
 @helper
@@ -62,20 +82,20 @@ def hash_successors(pattern: Words, end: int, planes: int, window: int, hashes: 
     """hashes[s] gets the hash of the window that ends s bits after word boundary `end`."""
     for shift in range(len(hashes)):
         hashes[shift] = ZERO
-    for word in range(end - window, end):
+    by_word = ONE
+    for word in range(end - 1, end - window - 1, -1):
+        weight = by_word = by_word * _MULTIPLIER
         for plane in range(planes):
-            low, high = pattern[plane, word], pattern[plane, word + 1] << np.uint64(1)
+            low, high = pattern[plane, word], pattern[plane, word + 1]
             for shift in range(len(hashes)):
-                shifted = low >> np.uint64(shift) | high << np.uint64(63 - shift)
-                hashes[shift] += _scramble(shifted, plane)
-        for shift in range(len(hashes)):
-            hashes[shift] *= _MULTIPLIER
+                hashes[shift] += weight * _folded(spliced(low, high, shift))
+            weight *= _PLANE_MULTIPLIER
 
 
 @helper
 def find_window(
-    pattern: Words,
-    end: int,
+    patterns: Words,
+    ends: Integers,
     hashes: Words,
     tape: Words,
     start: int,
@@ -83,50 +103,47 @@ def find_window(
     planes: int,
     window: int,
     slots: Slots,
-) -> int:
-    """The first bit of the tape where the pattern's window ends again, or NOT_FOUND.
+) -> tuple[int, int]:
+    """Which pattern's window is the first to end again on the tape, and at which bit.
 
-    It tries the len(hashes) bits up to each word boundary from `start` to `stop` − 1.
+    Pattern p ends at word boundary ends[p] of `patterns`, and has the hashes of row p. It is tried
+    at as many bits as it has hashes, up to each word boundary from `start` to `stop` − 1.
     `slots` is zeroed scratch, and is left so.
     """
-    for hashed in hashes:
-        slots[_slot(hashed)] = 1
-    rolling, oldest = ZERO, np.uint64(1)
+    _mark(slots, hashes, 1)
+    rolling, oldest = ZERO, ONE
     for word in range(start - window, start):
         rolling = (rolling + _column(tape, planes, word)) * _MULTIPLIER
         oldest *= _MULTIPLIER
-    found = NOT_FOUND
     for boundary in range(start, stop):
         if slots[_slot(rolling)]:
-            for shift in range(len(hashes) - 1, -1, -1):
-                bit = 64 * boundary - shift
-                if hashes[shift] == rolling and same_window(
-                    pattern, end, tape, bit, planes, window
-                ):
-                    found = bit
-                    break
-            if found != NOT_FOUND:
-                break
+            for which in range(len(ends)):
+                for shift in range(hashes.shape[1] - 1, -1, -1):
+                    bit = 64 * boundary - shift
+                    if hashes[which, at(shift)] == rolling and same_window(
+                        patterns, ends[which], tape, bit, planes, window
+                    ):
+                        _mark(slots, hashes, 0)
+                        return which, bit
         change = _column(tape, planes, boundary) - _column(tape, planes, boundary - window) * oldest
         rolling = (rolling + change) * _MULTIPLIER
-    for hashed in hashes:
-        slots[_slot(hashed)] = 0
-    return found
+    _mark(slots, hashes, 0)
+    return NOT_FOUND, 0
 
 
-@kernel(INT(TAPE, ROW, types.boolean, TAPE, INT, INT, INT, SLOTS))
-def find_pattern(
-    pattern: Words,
+@kernel(types.UniTuple(INT, 2)(TAPE, INTEGERS, TAPE, FLAG, TAPE, INT, INT, SLOTS))
+def find_patterns(
+    patterns: Words,
+    ends: Integers,
     hashes: Words,
-    is_new: bool,
+    are_new: bool,
     tape: Words,
-    start: int,
     stop: int,
     planes: int,
     slots: Slots,
-) -> int:
-    """`find_window` for a pattern kept apart. Its hashes are filled in when it `is_new`."""
-    window = pattern.shape[1] - 1
-    if is_new:
-        hash_successors(pattern, window, planes, window, hashes)
-    return find_window(pattern, window, hashes, tape, start, stop, planes, window, slots)
+) -> tuple[int, int]:
+    """`find_window` in a tape's latest chunk. New patterns are hashed first."""
+    window = ends[0]
+    for which in range(len(ends) * are_new):
+        hash_successors(patterns, ends[which], planes, window, hashes[which])
+    return find_window(patterns, ends, hashes, tape, window + 1, stop, planes, window, slots)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamesweep_kernels.subtraction_wide.repeats import NOT_FOUND, SLOT_BITS, find_pattern
+from gamesweep_kernels.subtraction_wide.repeats import NOT_FOUND, SLOT_BITS, find_patterns
 from gamesweep_kernels.subtraction_wide.tape import Play, Snapshot, Tape, new_tape
 from gamesweep_kernels.subtraction_wide.words import Integers
 
@@ -23,41 +23,51 @@ def search(moves: Integers, play: Play, limit: int, tick: Callable[[int], None])
     """None exactly when preperiod + period exceeds `limit`."""
     tape = new_tape(moves, play, tick)
     snapshots = [tape.snapshot()]
-    period = _period(tape, limit, snapshots)
-    if period is None:
+    repeat = _find_repeat(tape, limit, snapshots)
+    if repeat is None:
         return None
-    max_nim = tape.values - 1
-    tape.restore(next(each for each in reversed(snapshots) if each.heap <= period))
-    tape.seek(period)
-    preperiod = _last_difference(new_tape(moves, play, tick), tape) + 1
+    period, preperiod, max_nim = repeat.period, 0, tape.values - 1
+    if not repeat.is_pure:
+        tape.restore(next(each for each in reversed(snapshots) if each.heap <= period))
+        tape.seek(period)
+        preperiod = _last_difference(new_tape(moves, play, tick), tape) + 1
     if preperiod + period > limit:
         return None
-    outcome_period = None
+    outcomes = None
     if play.nim:
-        outcome_period = _period(new_tape(moves, play._replace(nim=False), tick), limit, [])
-    return Found(period, preperiod, max_nim, outcome_period or 0)
+        outcomes = _find_repeat(new_tape(moves, play._replace(nim=False), tick), limit, [])
+    return Found(period, preperiod, max_nim, outcomes.period if outcomes else 0)
 
 
-def _period(tape: Tape, limit: int, snapshots: list[Snapshot]) -> int | None:
-    """Seek one window further on, and change to a later one whenever the heap has doubled."""
-    bits_a_heap = 64 // tape.heaps_a_word
-    hashes = np.empty(tape.heaps_a_word, np.uint64)
+class _Repeat(NamedTuple):
+    period: int
+    is_pure: bool  # Whether the very first window came round.
+
+
+def _find_repeat(tape: Tape, limit: int, snapshots: list[Snapshot]) -> _Repeat | None:
+    """Seek two windows: the first of all, and one that moves up whenever the heap has doubled."""
+    lead, bits_a_heap = tape.lead, 64 // tape.heaps_a_word
+    patterns = np.zeros((len(tape.words), 2 * lead), np.uint64)
+    ends = np.array([tape.window, lead + tape.window])
+    hashes = np.empty((2, tape.heaps_a_word), np.uint64)
     slots = np.zeros(1 << SLOT_BITS, np.uint8)
+    tape.advance(lead * tape.heaps_a_word)
+    first = tape.snapshot()
+    patterns[: len(first.words), :lead] = first.words
     # A window that ends here or later is in the cycle, if the preperiod is within the limit.
-    surely_in_cycle = limit + tape.lead * tape.heaps_a_word
-    tape.advance()
+    surely_in_cycle = limit + first.heap
     while True:
-        snapshots.append(anchor := tape.snapshot())
-        pattern = np.zeros((len(tape.words), tape.lead), np.uint64)
-        pattern[: len(anchor.words)] = anchor.words
-        is_last = anchor.heap >= surely_in_cycle
-        until = anchor.heap + limit + 64 if is_last else min(2 * anchor.heap, surely_in_cycle)
+        snapshots.append(latest := tape.snapshot())
+        patterns[: len(latest.words), lead:] = latest.words
+        is_last = latest.heap >= surely_in_cycle
+        until = latest.heap + limit + 64 if is_last else min(2 * latest.heap, surely_in_cycle)
         while (start := tape.heap) < until:
             tape.advance()
-            chunk = tape.words, tape.lead, tape.stop, tape.planes
-            bit = find_pattern(pattern, hashes, start == anchor.heap, *chunk, slots)
-            if bit != NOT_FOUND:
-                return start - anchor.heap + (bit - 64 * tape.window) // bits_a_heap
+            chunk = tape.words, tape.stop, tape.planes
+            which, bit = find_patterns(patterns, ends, hashes, start == latest.heap, *chunk, slots)
+            if which != NOT_FOUND:
+                heap = start + (bit - 64 * tape.window) // bits_a_heap
+                return _Repeat(heap - (first, latest)[which].heap, is_pure=which == 0)
         if is_last:
             return None
 

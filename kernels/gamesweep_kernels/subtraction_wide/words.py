@@ -15,6 +15,7 @@ ROW = types.uint64[::1]
 TAPE = types.uint64[:, ::1]
 INTEGERS = types.int64[::1]
 INT = types.int64
+FLAG = types.boolean
 
 ZERO, ONE = np.uint64(0), np.uint64(1)
 FULL = ~ZERO

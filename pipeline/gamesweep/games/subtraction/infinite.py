@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, compress, count, islice, takewhile
 from math import isqrt
 from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gamesweep.core.errors import InputError, excerpt, suggest
 from gamesweep.core.messages import progress
@@ -16,6 +16,9 @@ from gamesweep.games.subtraction import plain
 from gamesweep.games.subtraction.finite import PLAIN_WORK
 from gamesweep.games.subtraction.notation import Moves, parse_moves, write_list
 from gamesweep.games.subtraction.rules import Convention, Terms, other_play, spell
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 MOST_OUTCOMES = 2**28
 MOST_NIM_VALUES = 2**26
@@ -111,7 +114,7 @@ class InfiniteSequence:
         if heaps <= plain.affordable_terms(self._moves, PLAIN_WORK):
             self._values = list(islice(plain.terms(self._moves, convention), heaps))
         else:
-            self._values = _sieved(self._moves, convention, heaps)
+            self._values = sieved(self._moves, convention, heaps).data
 
     def spelt(self, start: int, stop: int) -> Terms:
         return spell(self._values[start:stop], self.convention.nim)
@@ -124,12 +127,13 @@ class InfiniteSequence:
         return [move for move in legal if self._values[heap - move] == value]
 
 
-def _sieved(moves: list[int], convention: Convention, heaps: int) -> Sequence[int]:
+def sieved(moves: list[int], convention: Convention, heaps: int) -> "NDArray[Any]":
+    """The first terms: nim values, or 0 for P and 1 for N."""
     import numpy as np
 
     from gamesweep_kernels.subtraction_wide.sieve import Sieve
 
-    sieve = Sieve(np.array(moves), heaps)
+    sieve = Sieve(np.array(moves, np.int64), heaps)
     values = np.ones(heaps, np.int32 if convention.nim else np.uint8)
     for value in count() if convention.nim else range(1 + convention.misere):
         for heap in sieve.place_next_value():
@@ -138,4 +142,4 @@ def _sieved(moves: list[int], convention: Convention, heaps: int) -> Sequence[in
         values[sieve.placed()] = term
         if sieve.finished:
             break
-    return values.data
+    return values

@@ -49,7 +49,7 @@ def _heaps(sets: Sets, limit: int) -> Floats:
     sizes, largest = sets.sizes, sets.largest.astype(float)
     heaps = largest * (2 + np.minimum(sizes - 1, 6) * np.sqrt(largest) / 12)
     looks_symmetric = sets.moves[sets.offsets[:-1]] + sets.moves[sets.offsets[1:] - 2 + (sizes < 2)]
-    exponential = 20 * 2 ** np.minimum(0.21 * largest, 60)
+    exponential = 0.5 * 2 ** np.minimum(0.29 * largest, 60)
     wild = (looks_symmetric == largest) & (sizes >= 5)
     return np.asarray(np.minimum(np.maximum(heaps, wild * exponential), limit + largest))
 
@@ -57,7 +57,7 @@ def _heaps(sets: Sets, limit: int) -> Floats:
 # Fitted to runs on one current core.
 def _seconds(sets: Sets, heaps: Floats, nim: bool) -> Floats:
     planes = 1 + np.minimum(sets.sizes, 100) / 2.5 if nim else 1
-    seconds: Floats = 2e-7 + planes * sets.sizes * (3e-8 + 7e-11 * heaps)
+    seconds: Floats = 4e-7 + planes * sets.sizes * (3e-8 + 7e-11 * heaps)
     return seconds
 
 

@@ -1,19 +1,29 @@
 """The sweep over the sets of any source."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterator
-from typing import Any
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pyarrow as pa
 
 from gamesweep.core.spec import Column, Quantity, Spec, Unrolled
 from gamesweep.core.sweep import Estimate, Span, Sweep, Task
 from gamesweep.games.subtraction import tables
 from gamesweep.games.subtraction.chosen import costs
+from gamesweep.games.subtraction.chosen.rows import (
+    count_rows,
+    result_columns,
+    set_columns,
+    spelt_columns,
+)
 from gamesweep.games.subtraction.chosen.source import Integers, Listed, Sets, Source
-from gamesweep.games.subtraction.notation import write_list
-from gamesweep.games.subtraction.rules import MOST_TERMS, OUTCOMES, Convention
+from gamesweep.games.subtraction.rules import MOST_TERMS, Convention
+
+if TYPE_CHECKING:
+    from gamesweep_kernels.subtraction_wide.batch import Periods
 
 _MOVES_A_BATCH = 2**20
 _TERMS_A_ROW_GROUP = 2**23
@@ -82,21 +92,6 @@ class _OverSource(Sweep):
             yield first, self._source.take(np.arange(first, min(first + size, span.stop)))
 
 
-def _count(task: Task, quantity: str, first: int, sets: Sets, rows: Integers, values: Any) -> None:
-    """Add some rows of a batch to the summary."""
-    if len(rows):
-
-        def example(rank: int) -> str:
-            return write_list(sets[rank - first].tolist())
-
-        task.count(quantity, sets.largest[rows], values, example, ranks=first + rows)
-
-
-def _set_columns(sets: Sets) -> dict[str, Any]:
-    moves = pa.ListArray.from_arrays(sets.offsets.astype(np.int32), sets.moves.astype(np.int32))
-    return {**sets.parameters, "moves": moves, "max_move": sets.largest, "n_moves": sets.sizes}
-
-
 class ChosenSets(_OverSource):
     def __init__(self, source: Source, convention: Convention, limit: int, sequences: bool) -> None:
         nim = convention.nim
@@ -105,7 +100,6 @@ class ChosenSets(_OverSource):
             costs.probe(source, nim=nim, limit=limit, sequences=sequences, all_initial=False),
         )
         self._convention, self._limit, self._sequences = convention, limit, sequences
-        self.holds_gil = sequences
         columns = [*tables.result_columns(nim=nim, wide=True), Column("unknown", "bool", _UNKNOWN)]
         unrolled = None
         if sequences:
@@ -141,56 +135,41 @@ class ChosenSets(_OverSource):
             known = np.flatnonzero(~unknown)
             for quantity in self.spec.quantities:
                 if quantity.column:
-                    _count(task, quantity.name, first, sets, known, results[quantity.column][known])
-            _count(task, "unknown", first, sets, np.flatnonzero(unknown), 1)
+                    count_rows(task, quantity.name, first, sets, known, results[quantity.column])
+            count_rows(task, "unknown", first, sets, np.flatnonzero(unknown), unknown)
             if task.wants_rows:
-                nullable = {name: pa.array(each, mask=unknown) for name, each in results.items()}
-                columns = _set_columns(sets) | nullable | {"unknown": unknown}
+                columns = set_columns(sets) | result_columns(results, unknown)
                 if self._sequences:
-                    self._add_with_sequences(task, sets, columns, found.preperiod, found.period)
+                    self._add_with_sequences(task, sets, columns, found)
                 else:
                     task.add_rows(columns)
         return span.stop - span.start
 
     def _add_with_sequences(
-        self,
-        task: Task,
-        sets: Sets,
-        columns: dict[str, Any],
-        preperiods: Integers,
-        periods: Integers,
+        self, task: Task, sets: Sets, columns: dict[str, Any], found: Periods
     ) -> None:
         """A few rows at a time, since each may hold millions of terms."""
-        terms = np.cumsum(np.minimum(preperiods, MOST_TERMS) + np.minimum(periods, MOST_TERMS))
-        for rows in np.split(
-            np.arange(len(sets)), 1 + np.flatnonzero(np.diff(terms // _TERMS_A_ROW_GROUP))
-        ):
-            prefixes, cycles = zip(
-                *(self._spelt(task, sets[row], preperiods[row], periods[row]) for row in rows),
-                strict=True,
-            )
-            kind = pa.list_(pa.int32()) if self._convention.nim else pa.string()
-            spelt = {"prefix": pa.array(prefixes, kind), "cycle": pa.array(cycles, kind)}
-            task.add_rows({n: each[rows[0] : rows[-1] + 1] for n, each in columns.items()} | spelt)
+        terms = np.minimum(found.preperiod, MOST_TERMS) + np.minimum(found.period, MOST_TERMS)
+        cuts = 1 + np.flatnonzero(np.diff(np.cumsum(terms) // _TERMS_A_ROW_GROUP))
+        for start, stop in pairwise([0, *cuts.tolist(), len(sets)]):
+            spelt = [
+                self._terms(task, sets[row], found.preperiod[row], found.period[row])
+                for row in range(start, stop)
+            ]
+            share = {name: column[start:stop] for name, column in columns.items()}
+            task.add_rows(share | spelt_columns(spelt, self._convention.nim))
 
-    def _spelt(self, task: Task, moves: Integers, preperiod: int, period: int) -> list[Any]:
+    def _terms(self, task: Task, moves: Integers, preperiod: int, period: int) -> tuple[Any, Any]:
         """The prefix and the cycle, each None if it is unknown or too long."""
         from gamesweep.games.subtraction import search
 
-        if period == search.OVER_LIMIT or min(preperiod, period) > MOST_TERMS:
-            return [None, None]
-        start = preperiod if preperiod > MOST_TERMS else 0
-        stop = preperiod if period > MOST_TERMS else preperiod + period
-        terms: Any = search.read_terms(
-            moves, self._convention, start, stop, lambda _: task.heartbeat()
-        )
-        if not self._convention.nim:
-            terms = np.frombuffer(OUTCOMES.encode(), np.uint8)[terms].tobytes()
+        has_prefix, has_cycle = preperiod <= MOST_TERMS, period <= MOST_TERMS
+        if period == search.OVER_LIMIT or not (has_prefix or has_cycle):
+            return None, None
+        start, stop = 0 if has_prefix else preperiod, preperiod + period * has_cycle
+        terms = search.read_terms(moves, self._convention, start, stop, lambda _: task.heartbeat())
         prefix, cycle = terms[: preperiod - start], terms[preperiod - start :]
-        return [
-            prefix if preperiod <= MOST_TERMS else None,
-            cycle if period <= MOST_TERMS else None,
-        ]
+        return prefix if has_prefix else None, cycle if has_cycle else None
 
 
 def _sequence_columns(convention: Convention) -> list[Column]:
@@ -230,10 +209,10 @@ class EveryInitial(_OverSource):
         for first, sets in self._batches(span):
             rows = np.arange(len(sets))
             found = [count_cycles(sets[row].tolist(), lambda _: task.heartbeat()) for row in rows]
-            longest = [max(counts) for counts in found]
-            _count(task, "period", first, sets, rows, longest)
+            longest = np.array([max(counts) for counts in found])
+            count_rows(task, "period", first, sets, rows, longest)
             if task.wants_rows:
                 periods, totals = list(map(sorted, found)), [counts.total() for counts in found]
                 results = {"period": longest, "periods": periods, "n_cycles": totals}
-                task.add_rows(_set_columns(sets) | results)
+                task.add_rows(set_columns(sets) | results)
         return span.stop - span.start
