@@ -1,5 +1,9 @@
+import contextlib
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.processes import TOYS, running
 
 # Seeded and quick. No deadline, since the first example may compile a kernel.
 settings.register_profile(
@@ -18,3 +22,26 @@ def store(tmp_path, monkeypatch):
     """Every test has an empty default store."""
     monkeypatch.setenv("GAMESWEEP_STORE", str(tmp_path / "store"))
     return tmp_path / "store"
+
+
+@pytest.fixture
+def toys(monkeypatch):
+    """Install the toy games, for this process and those that it starts."""
+    monkeypatch.syspath_prepend(TOYS)
+    monkeypatch.setenv("PYTHONPATH", str(TOYS))
+
+
+@pytest.fixture(scope="session")
+def client():
+    """A real cluster of two threads, for tests that need not start their own."""
+    from gamesweep.engine.local import local_workers
+
+    with local_workers(2, processes=False) as shared:
+        yield shared
+
+
+@pytest.fixture
+def spawn():
+    """Start processes that are killed, with their children, when the test ends."""
+    with contextlib.ExitStack() as started:
+        yield lambda *words, **options: started.enter_context(running(*words, **options))

@@ -54,6 +54,8 @@ def run(
     with shown(), Workers(workers, scheduler, client, plan.cluster) as cluster:
         with volume.explaining_errors():
             jobs = _checked_jobs(plan, volume)
+        if not dry_run:
+            cluster.check()
         results: list[Table | Forecast] = []
         for job in jobs:
             results.append(forecast(job, cluster) if dry_run else execute(job, cluster))

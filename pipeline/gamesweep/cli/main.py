@@ -1,10 +1,12 @@
 """The `gamesweep` command: finds a subcommand, and turns errors into exit statuses."""
 
+import contextlib
 import os
 import signal
 import sys
+from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -47,23 +49,35 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(COMMANDS.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _exit_status(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            with shown(always=True):
-                return super().invoke(ctx)
-        except click.exceptions.NoArgsIsHelpError:
-            raise
-        except click.UsageError as error:
-            path = (error.ctx or ctx).command_path
-            status, message = REFUSED, f"{error.format_message()}\nSee `{path} --help`."
-        except GamesweepError as error:
-            status, message = REFUSED if isinstance(error, InputError) else FAILED, str(error)
-        except MemoryError:
-            status, message = FAILED, "This machine ran out of memory. Ask for less."
-        except KeyboardInterrupt as interrupt:
-            status, message = INTERRUPTED, f"Interrupted. {interrupt}".strip()
-        click.echo(message if status == INTERRUPTED else f"Error: {message}", err=True)
-        raise click.exceptions.Exit(status)
+        with _exit_status(ctx), shown(always=True):
+            return super().invoke(ctx)
+
+
+@contextlib.contextmanager
+def _exit_status(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.exceptions.NoArgsIsHelpError:
+        raise
+    except click.UsageError as error:
+        path = (error.ctx or ctx).command_path
+        _stop(REFUSED, f"Error: {error.format_message()}\nSee `{path} --help`.")
+    except GamesweepError as error:
+        _stop(REFUSED if isinstance(error, InputError) else FAILED, f"Error: {error}")
+    except MemoryError:
+        _stop(FAILED, "Error: This machine ran out of memory. Ask for less.")
+    except KeyboardInterrupt as interrupt:
+        _stop(INTERRUPTED, f"Interrupted. {interrupt}".strip())
+
+
+def _stop(status: int, message: str) -> NoReturn:
+    click.echo(message, err=True)
+    raise click.exceptions.Exit(status)
 
 
 @click.group(

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+import psutil
+
 from gamesweep.core.errors import GamesweepError, InputError, excerpt, suggest
 from gamesweep.core.options import Option
 
@@ -96,31 +98,31 @@ class BatchQueue:
             "python": shlex.quote(sys.executable),
         }
 
+    def check_this_machine(self) -> None:
+        submit = self.cluster_class().job_cls.submit_command.split()[0]
+        if self.interface not in (interfaces := psutil.net_if_addrs()):
+            hint = suggest(self.interface, interfaces)
+            raise InputError(f"This machine has no network interface {self.interface}. {hint}")
+        if not shutil.which(submit):
+            raise InputError(
+                f"This machine has no {submit}. Run the workflow where {self.kind} jobs are "
+                "submitted, or on this machine's cores with --workers."
+            )
+
     @contextlib.contextmanager
     def workers(self) -> Iterator["Client"]:
         from distributed import Client, Security
         from distributed.utils import get_ip_interface
-        from psutil import net_if_addrs
 
         from gamesweep.engine import local
 
-        cluster_class = self.cluster_class()
-        if self.interface not in (interfaces := net_if_addrs()):
-            hint = suggest(self.interface, interfaces)
-            raise InputError(f"This machine has no network interface {self.interface}. {hint}")
-        submit = cluster_class.job_cls.submit_command.split()[0]
-        if not shutil.which(submit):
-            raise GamesweepError(
-                f"This machine has no {submit}. Run the workflow where {self.kind} jobs are "
-                "submitted, or on this machine's cores with --workers."
-            )
         scheduler = {
             "host": get_ip_interface(self.interface),
             "dashboard_address": f"{local.LOOPBACK}:0",
         }
         security = Security()
         with local.quiet_dask(), contextlib.ExitStack() as started:
-            cluster = cluster_class(
+            cluster = self.cluster_class()(
                 scheduler_options=scheduler,
                 security=security if security.require_encryption else None,
                 **self.job_options(),

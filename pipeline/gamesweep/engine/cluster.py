@@ -72,6 +72,11 @@ class Workers:
         )
         return (self._count or core_count()) if is_local else 1
 
+    def check(self) -> None:
+        """Refuse a batch queue that this machine cannot reach."""
+        if self._queue is not None:
+            self._queue.check_this_machine()
+
     def threads(self) -> int:
         """The threads that a run would have. Asks a running scheduler, and starts nothing."""
         if self._scheduler is None and self._client is None:

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 from typing import Any
 
 import dask.config
-from distributed import Client, Scheduler, SpecCluster, Worker
+from distributed import Client, Scheduler, Security, SpecCluster, Worker
 from distributed.comm.inproc import global_manager
 from distributed.utils import format_dashboard_link
 from tornado.web import RequestHandler
@@ -23,6 +23,14 @@ LOOPBACK = "127.0.0.1"
 # Schedulers and workers serve HTTP even without a dashboard, by default on every interface.
 PRIVATE_HTTP: dict[str, Any] = {"dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
 
+_NOISY_LOGGERS = (
+    "asyncio",
+    "bokeh",
+    "distributed",
+    "distributed.client",
+    "tornado",
+    "tornado.application",
+)
 # The scheduler shares the client's process, so its histories are the client's memory.
 _LEAN_SCHEDULER = {
     "distributed.admin.low-level-log-length": 100,
@@ -37,8 +45,7 @@ _LEAN_SCHEDULER = {
 @contextlib.contextmanager
 def quiet_dask() -> Iterator[None]:
     """Hide Dask's logs, whose tracebacks would bury the one line that says what to do."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio", "bokeh")]
-    loggers += [logging.getLogger(f"distributed.{name}") for name in ("client", "worker")]
+    loggers = [logging.getLogger(name) for name in _NOISY_LOGGERS]
     levels = [logger.level for logger in loggers]
     if not dask.config.get("logging", None):
         for logger in loggers:
@@ -91,7 +98,9 @@ def local_workers(count: int, *, processes: bool) -> Iterator[Client]:
 
 def _cluster(threads: int, processes: bool) -> SpecCluster:
     """A scheduler, and unless the workers are to be processes one worker that has every thread."""
-    listening = {"host": LOOPBACK, "port": 0} if processes else {"protocol": "inproc://"}
+    protocol = "tls://" if Security().require_encryption else "tcp://"
+    on_loopback = {"host": LOOPBACK, "port": 0, "protocol": protocol}
+    listening = on_loopback if processes else {"protocol": "inproc://"}
     worker = {"cls": Worker, "options": {"nthreads": threads, "memory_limit": 0, **PRIVATE_HTTP}}
     return SpecCluster(
         scheduler={"cls": Scheduler, "options": listening | PRIVATE_HTTP},

@@ -1,0 +1,130 @@
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gamesweep as gs
+from gamesweep.api.workflow_file import read_workflow
+from gamesweep.store.records import select_record
+from tests.support import ROOT, run
+
+pytestmark = pytest.mark.usefixtures("toys")
+
+SWEEP = '[[sweep]]\ngame = "digits"\nbelow = 300\n'
+CLUSTER = '[cluster]\nkind = "slurm"\ninterface = "lo"\ncores = 1\nmemory = "1 GB"\njobs = 1\n'
+WORKFLOW = f"""
+title = "Digit sums"
+{SWEEP}
+[[query]]
+title = "The largest"
+sql = "select max(total) as most from digits"
+format = "csv"
+
+[[export]]
+sql = "select * from digits_summary where value = 1"
+path = "out/ones.csv"
+record = true
+
+[[export]]
+sql = "select n, total from digits where n between 98 and 100"
+path = "out/b007953.txt"
+format = "bfile"
+
+[[export]]
+sql = "from digits"
+path = "out/all.parquet"
+"""
+
+
+@pytest.fixture
+def workflow(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "flow.toml"
+
+
+def test_a_workflow_sweeps_then_queries_then_exports(workflow, client, capsys):
+    workflow.write_bytes(b"\xef\xbb\xbf" + WORKFLOW.replace("\n", "\r\n").encode())
+    [table] = gs.run(workflow, client=client)
+    assert table.items == 300
+    assert capsys.readouterr().out.endswith("The largest\nmost\n20\n")
+    out = workflow.with_name("out")
+    assert (out / "b007953.txt").read_text() == "98 17\n99 18\n100 1\n"
+    assert len(pd.read_parquet(out / "all.parquet")) == 300
+    note = json.loads((out / "ones.json").read_text())
+    assert (note["command"], note["version"]) == ("gamesweep run flow.toml", gs.__version__)
+    assert note["sweeps"] == ["gamesweep sweep digits --below 300"]
+    assert gs.query(select_record(out / "ones.csv")).example.tolist() == ["1", "100"]
+    assert "0 shards run" in run("run", workflow).stdout
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("belo = 3", "[[sweep]] 1: sweep digits has no option 'belo'. Did you mean below?"),
+        ("[[querry]]", "Did you mean query?"),
+        ("[[query]]\nsqll = 'x'", "Did you mean sql?"),
+        ("[[query]]\nsql = 'select totl from digits'", "[[query]] 1: Binder Error"),
+        ("[[query]]\nsql = 'from digit'", "no table digit"),
+        ("[[query]]\nsql = 'select 1'\nformat = 'xml'", "format must be table or"),
+        ("[[export]]\nsql = 'select 1'", "needs path"),
+        ("[[export]]\nsql = 'select 1'\npath = 'x.dat'", "Give a format"),
+        ("[[export]]\nsql = 'select 1'\npath = 'store/digits/x.csv'", "inside a table"),
+        (SWEEP + "base = 2", "[[sweep]] 2: Table digits holds another sweep"),
+        ("[[sweep]]\nbelow = 2", "needs a game"),
+        ("summary = 'yes'", "true or false"),
+        ("below = 4", "not valid TOML"),
+        (CLUSTER.replace('interface = "lo"\n', ""), "needs interface"),
+        (CLUSTER + "max_jobs = 3", "fixed cluster"),
+        (CLUSTER + "queue = 'a; touch x'", "job script"),
+        (CLUSTER + 'directives = ["--a\\ntouch x"]', "one line"),
+        (CLUSTER.replace("1 GB", "lots"), "memory"),
+        (CLUSTER.replace('"lo"', '"ib9"'), "no network interface ib9"),
+    ],
+)
+def test_mistakes_are_refused_before_anything_runs(workflow, store, more, message):
+    workflow.write_text(SWEEP + more)
+    result = run("run", workflow)
+    assert result.exit_code == 2
+    assert message in result.stderr
+    assert not store.exists()
+
+
+keys = st.sampled_from(
+    ["title", "store", "sweep", "query", "export", "cluster", "sql", "path", "kind"]
+)
+values = st.sampled_from(["1", "'x'", "[]", "[1]", "{}", "{sql = 1}", "true", "2026-01-01"])
+lines = (
+    st.builds("{} = {}".format, keys, values) | keys.map("[[{}]]".format) | keys.map("[{}]".format)
+)
+
+
+@given(st.lists(lines, max_size=5))
+def test_any_file_is_a_workflow_or_a_refusal(workflow, given_lines):
+    workflow.write_text("\n".join(given_lines))
+    try:
+        assert read_workflow(workflow).path == workflow
+    except gs.InputError as refusal:
+        assert str(workflow) in str(refusal)
+
+
+@pytest.mark.parametrize(
+    "shipped", sorted((ROOT / "workflows").glob("*.toml")), ids=lambda p: p.stem
+)
+def test_shipped_workflows_pass_every_check(shipped, store):
+    result = run("run", shipped, "--dry-run")
+    assert result.exit_code == 0, result.stderr
+    assert not store.exists()
+
+
+@pytest.mark.parametrize("kind", ["slurm", "pbs", "sge", "lsf"])
+def test_values_stay_text_in_job_scripts(workflow, kind):
+    setup = "setup = ['module load python/3.11', 'echo $(touch x); `touch y`']\naccount = 'maths'"
+    workflow.write_text(SWEEP + CLUSTER.replace("slurm", kind) + setup)
+    queue = read_workflow(workflow).cluster
+    job = queue.cluster_class().job_cls("tcp://127.0.0.1:1", "name", **queue.job_options())
+    script = job.job_script()
+    assert "\nmodule load python/3.11\necho '$(touch' 'x);' '`touch' 'y`'\n" in script
+    assert "maths" in script
+    assert "--interface lo" in script

@@ -1,0 +1,95 @@
+"""What every command has in common: help, refusals, and little to import."""
+
+import subprocess
+import sys
+
+import pytest
+
+from gamesweep.cli.main import COMMANDS
+from gamesweep.games import find_game, game_names
+from gamesweep.published import report
+from gamesweep.published.reproduction import Comparison, Reproduction, Skipped
+from tests.support import run, run_json
+
+HEAVY = {"numba", "numpy", "pandas", "pyarrow", "dask", "distributed", "duckdb"}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    result = run(command, "--help")
+    assert (result.exit_code, result.stdout.split()[0]) == (0, "Usage:")
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_every_game_has_help(game):
+    assert "--json" in run("solve", game, "--help").stdout
+    assert run("sweep", game, "--help").exit_code == (0 if find_game(game).sweep else 2)
+
+
+@pytest.mark.parametrize(
+    "words", ["--help", "solve --help", "sweep --help", "solve subtraction 2,5,7 --nim"]
+)
+def test_help_and_small_solves_import_nothing_heavy(words):
+    command = [sys.executable, "-X", "importtime", "-m", "gamesweep", *words.split()]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "click" in imported
+    assert not imported & HEAVY
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("swep", "Did you mean sweep"),
+        ("solve subtracton 1", "Did you mean subtraction"),
+        ("solve subtraction 1,2 --nimm", "--nim"),
+        ("solve subtraction", "needs a position"),
+        ("solve subtraction @nowhere.txt", "Cannot read nowhere.txt"),
+        ("sweep subtraction --max-move 5 --workers 0", "--workers must be"),
+        ("sweep subtraction --max-move five", "whole number"),
+        ("sweep subtraction --max-move 5 --store ftp://x/y", "folder or an s3"),
+        ("query", "Missing argument"),
+        ("verify", "no tables"),
+        ("reproduce nothing", "no published table"),
+        ("--nope", "--nope"),
+    ],
+)
+def test_a_refusal_is_a_line_or_two(words, message):
+    result = run(*words.split())
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) <= 2
+
+
+def test_a_position_may_come_from_words_a_file_or_standard_input(tmp_path):
+    (tmp_path / "set.txt").write_bytes("\ufeff2;5;7\r\n\r\n".encode())
+    expected = run("solve", "subtraction", "2,5,7").stdout
+    assert run("solve", "Subtraction", 2, 5, 7).stdout == expected
+    assert run("solve", "subtraction", f"@{tmp_path}/set.txt").stdout == expected
+    assert run("solve", "subtraction", "-", stdin="2 5 7\n").stdout == expected
+
+
+@pytest.mark.parametrize(
+    ("computed", "status", "verdict"),
+    [(15, 0, "known misprint"), (13, 1, "MISMATCH"), (None, 1, "MISMATCH")],
+)
+def test_reproduce_tells_a_misprint_from_a_mismatch(monkeypatch, computed, status, verdict):
+    figures = [
+        Comparison("right", "ho-2015", 2, 2),
+        Comparison("doubtful", "ho-2015", 13, computed, corrected=15),
+        Skipped("slow", "ho-2015", in_full=True),
+    ]
+    toy = Reproduction("toy", "A toy", "Not far.", lambda full: figures)
+    monkeypatch.setattr(report, "reproductions", lambda names: [toy])
+    result = run("reproduce")
+    assert result.exit_code == status
+    for words in (verdict, "Left to --full: 1", "N. B. Ho"):
+        assert words in result.stdout
+    if not status:
+        [total] = run_json("reproduce")
+        assert [total[k] for k in ("checked", "matched", "known_misprints", "beyond_reach")] == [
+            2,
+            1,
+            1,
+            1,
+        ]

@@ -1,0 +1,37 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamesweep.store import summary
+
+entries = st.lists(st.tuples(st.sampled_from(["b", "a"]), st.integers(0, 2), st.integers(-1, 2)))
+
+
+@given(entries, st.integers(1, 5), st.randoms())
+def test_merging_in_any_order_keeps_the_counts_and_the_first_examples(items, width, random):
+    tallies = []
+    for start in range(0, len(items), width):
+        for quantity in "ab":
+            shard = [(i, *x[1:]) for i, x in enumerate(items) if x[0] == quantity]
+            shard = np.array([x for x in shard if start <= x[0] < start + width], int).reshape(
+                -1, 3
+            )
+            index, steps, values = shard.T
+            example = lambda i, index=index: str(index[i])  # noqa: E731
+            tallies.append(summary.tally(quantity, steps, values, example, 1, None, start))
+    random.shuffle(tallies)
+    merged = summary.merge([summary.merge(tallies[:2]), *tallies[2:]])
+    found = summary.decode(summary.encode(merged)).select(summary.COLUMNS).to_pylist()
+    expected = [
+        (s, q, v, n, str(items.index((q, s, v)))) for (q, s, v), n in Counter(items).items()
+    ]
+    assert [tuple(row.values()) for row in found] == sorted(expected)
+
+
+@pytest.mark.parametrize("values", [np.array([2**63], np.uint64), [0.5]])
+def test_a_value_that_does_not_fit_is_an_error(values):
+    with pytest.raises(OverflowError):
+        summary.tally("q", 0, values, str, 1, None, 0)
