@@ -1,0 +1,6 @@
+"""Misère Sprouts: proof-number search over whole sums, with small lands reduced to trees.
+
+Nimbers do not add in misère play, so a node is a sum of *parts*. A part is a land or, once that is
+known, the land's reduced canonical tree, which may stand for it in any sum (Conway, On Numbers and
+Games, chapter 12; Lemoine and Viennot, arXiv 0908.4407).
+"""

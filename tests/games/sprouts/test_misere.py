@@ -1,0 +1,119 @@
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamesweep.games.sprouts import generator, misere_search
+from gamesweep.games.sprouts.misere import by_kernels, solve_misere
+from gamesweep.games.sprouts.misere_search import MisereSearch
+from gamesweep.games.sprouts.notation import format_position, parse_position, start
+from gamesweep.published.reproduction import published_rows
+from gamesweep_kernels.sprouts.misere.tables import LANDS
+from tests.reference import sprouts as naive
+
+MEMORY = 2**30
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
+PUBLISHED = {
+    (row["quantity"], int(row["spots"])): row["value"] for row in published_rows("sprouts.csv")
+}
+
+
+def tree_of_sum(one, other, memo):
+    if (one, other) not in memo:
+        options = {tree_of_sum(option, other, memo) for option in one}
+        options |= {tree_of_sum(one, option, memo) for option in other}
+        memo[one, other] = memo.setdefault(frozenset(options), frozenset(options))
+    return memo[one, other]
+
+
+def naive_misere_nim(position):
+    total, memo = frozenset(), {}
+    for land in naive.lands(naive.read(format_position(position))):
+        total = tree_of_sum(total, naive.tree(land), memo)
+    return naive.tree_nim(total, True)
+
+
+@st.composite
+def positions(draw):
+    generator = random.Random(draw(st.integers(0, 10**6)))
+    sizes = draw(st.sampled_from([[7], [7], [6, 5], [5, 4, 4]]))
+    drawings = [naive.random_drawing(4, lives, generator) for lives in sizes]
+    return tuple(land for each in drawings for land in parse_position(naive.write(each)))
+
+
+def assert_right(position, result):
+    nim = naive_misere_nim(position)
+    assert (result.outcome, result.nim) == ("N" if nim else "P", nim)
+    if nim:
+        [parent, child] = generator.canonical(
+            list(map(generator.encode, [position, result.winning_child]))
+        )
+        assert naive_misere_nim(result.winning_child) == 0
+        assert child in generator.canonical(generator.children(parent))
+
+
+@given(positions())
+def test_small_positions_follow_the_definition(position):
+    assert_right(position, solve_misere(position, True, None, MEMORY))
+
+
+@pytest.mark.parametrize("small_lives", [0, 4, 9])
+@given(position=positions())
+def test_the_search_is_right_however_much_is_reduced(position, small_lives, monkeypatch):
+    monkeypatch.setattr(misere_search, "_TIERS", ())
+    monkeypatch.setattr(misere_search, "_SMALL_LIVES", small_lives)
+    assert_right(position, by_kernels(position, True, None, MEMORY))
+
+
+@pytest.mark.parametrize("solver", [solve_misere, by_kernels])
+@pytest.mark.parametrize(
+    ("typed", "outcome"), [("!", "N"), ("2|2", "N"), ("22!", "P"), ("0*2", "P"), ("0*2+0*2", "P")]
+)
+def test_a_p_land_is_not_nothing(solver, typed, outcome):
+    result = solver(parse_position(typed), False, None, MEMORY)
+    assert (result.outcome, result.winning_child) == (outcome, None)
+
+
+def test_published_outcomes_and_nim_values():
+    for spots in range(1, 14):
+        result = by_kernels(start(spots), spots <= 6, None, MEMORY)
+        assert result.outcome == PUBLISHED["misere_outcome", spots]
+        assert str(result.nim) == PUBLISHED.get(("misere_nim", spots), "None")
+
+
+def test_trees_are_reduced_as_the_naive_solver_reduces_them():
+    search = MisereSearch(None, MEMORY)
+    search.is_p(generator.canonical_lands(start(1)))
+    tables = search._memory.tables
+
+    def tree(number):
+        first, count = tables.trees[number][["first_option", "n_options"]]
+        return frozenset(map(tree, tables.options[first : first + count]))
+
+    lands = tables.lands[1 : tables.used[LANDS]]
+    for land in lands[lands["lives"] <= 7][::11]:
+        text = generator.lands(tables.text[land["start"] :].tobytes())[0]
+        drawing = naive.read(format_position(generator.decode(text)))
+        assert tree(land["tree"]) == naive.reduced(naive.tree(drawing))
+
+
+def test_a_search_outlasts_the_thinning_of_its_tables():
+    search = MisereSearch(None, 12 * 2**20)
+    assert search.is_p(generator.canonical_lands(start(13)))
+    assert search._memory._facts_when_thinned
+    assert search._memory.nbytes <= 12 * 2**20
+
+
+@pytest.mark.parametrize(
+    ("typed", "seconds", "memory", "cause"),
+    [
+        ("30", 0.05, MEMORY, "time"),
+        ("30", None, 4 * 2**20, "memory"),
+        (".".join(LETTERS) + "".join(f"|0.{letter}" for letter in LETTERS), None, MEMORY, "moves"),
+    ],
+)
+def test_a_limit_ends_in_unknown(typed, seconds, memory, cause):
+    result = solve_misere(parse_position(typed), True, seconds, memory)
+    assert (result.outcome, result.nim) == (None, None)
+    assert cause in result.gave_up
