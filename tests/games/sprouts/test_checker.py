@@ -78,6 +78,7 @@ def test_any_removed_line_fails_even_if_the_count_is_mended(check):
         ("outcome P", "outcome P\nnim 2", "claimed nim 2"),
         ("outcome P", "outcome P\noutcome N", "Line 4"),
         ("position 0*2", "position 0*3", "do not settle 0*3"),
+        ("certificate 1", "certificate 2", "format '2'"),
         ("rows 3", "rows 5", "promises 5 rows"),
         ("D 0", "D 0\nWXYA|AYXW 1", "an earlier row"),
         ("\n0 0", "\n1a 0", "Line 6: At character 2"),
@@ -108,7 +109,7 @@ def test_a_certificate_as_a_spreadsheet_saves_it(check):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "Dear all", "[WinLoss_Misere:Losing_Position]\n22", TWO_SPOTS.replace(" 1", " 2", 1)],
+    ["", "Dear all", "[WinLoss_Misere:Losing_Position]\n22"],
 )
 def test_other_files_are_refused(check, text):
     assert check(text).exit_code == 2

@@ -110,7 +110,12 @@ def test_a_search_outlasts_the_thinning_of_its_tables():
     [
         ("30", 0.05, MEMORY, "time"),
         ("30", None, 4 * 2**20, "memory"),
-        (".".join(LETTERS) + "".join(f"|0.{letter}" for letter in LETTERS), None, MEMORY, "moves"),
+        (
+            ".".join(f"2{c}" for c in LETTERS) + "".join(f"|0.{c}" for c in LETTERS),
+            None,
+            MEMORY,
+            "moves",
+        ),
     ],
 )
 def test_a_limit_ends_in_unknown(typed, seconds, memory, cause):

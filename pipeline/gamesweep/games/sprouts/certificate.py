@@ -110,8 +110,10 @@ def parse_certificate(text: str, name: str) -> Certificate:
         raise InputError(f"{name} lists misère positions. Only normal play can be checked.")
     if not header.startswith(_TITLE):
         return Certificate([_row(at, line) for at, line in body if line != _SPOTS_HEADER])
-    if header.removeprefix(_TITLE).strip() != _FORMAT:
-        raise InputError(f"{name} is not in certificate format {_FORMAT}. Upgrade gamesweep.")
+    if (version := header.removeprefix(_TITLE).strip()) != _FORMAT:
+        raise InvalidCertificate(
+            f"{name} is in format {excerpt(version)}, and this gamesweep reads format {_FORMAT}."
+        )
     return _with_claim(body)
 
 
