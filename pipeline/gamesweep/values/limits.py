@@ -1,31 +1,43 @@
 """A time limit for the current thread, which every long loop over values looks at."""
 
 import contextlib
-import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 
 from gamesweep.core.errors import GamesweepError
-
-_deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(math.inf, math.inf))
 
 
 class OutOfReach(GamesweepError):
     """A calculation ran into a limit of time or size, so its answer is unknown."""
 
 
+_checks: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("checks", default=())
+
+
 @contextlib.contextmanager
-def within(seconds: float) -> Iterator[None]:
-    """Raise OutOfReach from the calculations inside, once `seconds` have passed."""
-    token = _deadline.set(min(_deadline.get(), (time.monotonic() + seconds, seconds)))
+def checking(check: Callable[[], None]) -> Iterator[None]:
+    """Have the calculations inside call a function often. It stops them by raising."""
+    token = _checks.set((*_checks.get(), check))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _checks.reset(token)
+
+
+def within(seconds: float) -> contextlib.AbstractContextManager[None]:
+    """Raise OutOfReach from the calculations inside, once `seconds` have passed."""
+    deadline = time.monotonic() + seconds
+
+    def check() -> None:
+        if time.monotonic() > deadline:
+            raise OutOfReach(
+                f"The time limit of {seconds:g} s ran out. Raise it with --time-limit."
+            )
+
+    return checking(check)
 
 
 def check_time() -> None:
-    deadline, seconds = _deadline.get()
-    if time.monotonic() > deadline:
-        raise OutOfReach(f"The time limit of {seconds:g} s ran out. Raise it with --time-limit.")
+    for check in _checks.get():
+        check()

@@ -1,0 +1,158 @@
+"""`sweep hackenbush`: every tree or stalk up to a size, or the positions of a file."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from gamesweep.core.errors import InputError
+from gamesweep.core.options import Option
+from gamesweep.core.spec import Column
+from gamesweep.core.sweep import Estimate, Span, Sweep
+from gamesweep.games.hackenbush.appraisal import ALONE, Appraisal
+from gamesweep.games.hackenbush.notation import (
+    BLUE,
+    GREEN,
+    GROUND,
+    RED,
+    Edge,
+    format_edges,
+    parse_colours,
+    parse_edges,
+)
+from gamesweep.games.hackenbush.search import MAX_SEARCHED_EDGES, Piece
+from gamesweep.games.hackenbush.skeleton import Skeleton
+from gamesweep.games.hackenbush.solving import Drawing
+from gamesweep.games.partizan import trees
+from gamesweep.games.partizan.plain import FEW_STATES, ZERO, searcher
+from gamesweep.games.partizan.sweeping import (
+    ChosenSweep,
+    EachTimeLimit,
+    PartizanSweep,
+    Row,
+    check_one_source,
+    line_size,
+    partizan_spec,
+    rechecked,
+)
+from gamesweep.games.partizan.trees import Branch, Forest
+from gamesweep.values import Value
+from gamesweep.values.limits import OutOfReach
+
+_EVERY_COLOUR = BLUE + RED + GREEN
+_SIZES = (
+    Column("edges", "int32", "The number of edges."),
+    Column("stalk", "string", "If it is one stalk, its colours from the ground up.", "plain"),
+)
+
+
+def sweep(
+    *,
+    max_edges: Annotated[int | None, Option("The most edges.", at_least=1, at_most=20)] = None,
+    stalks: Annotated[bool, Option("Stalks only.")] = False,
+    colours: Annotated[
+        str | None, Option("The colours to use, such as BR.  [default: BRG]")
+    ] = None,
+    from_: Annotated[Path | None, Option("A file with a position on each line.")] = None,
+    time_limit: EachTimeLimit = None,
+) -> Sweep:
+    """Find the value of every coloured tree up to a size, stalks included.
+
+    The ground is the root, so several trees side by side count as one.
+    """
+    check_one_source("--max-edges", max_edges, from_, time_limit, stalks=stalks, colours=colours)
+    if from_ is not None:
+        return _Chosen("hackenbush", from_, time_limit, _SIZES)
+    assert max_edges is not None
+    chosen = parse_colours(_EVERY_COLOUR if colours is None else colours)
+    return _Trees(max_edges, "".join(c for c in _EVERY_COLOUR if c in chosen), stalks)
+
+
+def _sizes(edges: Sequence[Edge]) -> dict[str, Any]:
+    steps = Skeleton(edges, GROUND).steps
+    feet = [GROUND, *(step.end for step in steps)]
+    is_stalk = all(s.is_new and s.start == foot for s, foot in zip(steps, feet, strict=False))
+    return {"edges": len(edges), "stalk": "".join(s.colour for s in steps) if is_stalk else None}
+
+
+class _Trees(PartizanSweep):
+    def __init__(self, max_edges: int, colours: str, stalks: bool) -> None:
+        self._max_edges, self._colours, self._stalks = max_edges, colours, stalks
+        table = "hackenbush" + "_stalks" * stalks + f"_{colours.lower()}" * (len(colours) < 3)
+        title = f"Hackenbush {'stalks' if stalks else 'trees'} in the colours {colours}"
+        self.spec = partizan_spec(table, title, {"colours": colours, "stalks": stalks}, _SIZES)
+
+    def spans(self) -> list[Span]:
+        colours = len(self._colours)
+        return [
+            Span(
+                f"edges_{n}", 0, colours**n if self._stalks else trees.count_forests(n, colours, n)
+            )
+            for n in range(1, self._max_edges + 1)
+        ]
+
+    def estimate(self, span: Span) -> Estimate:
+        count, edges = span.stop - span.start, line_size(span)
+        growth = 1.4**edges if GREEN in self._colours else 1
+        return Estimate(count, count * (6e-5 + 8e-6 * growth), count * (10 + growth))
+
+    def _forest(self, edges: int, rank: int) -> Forest:
+        if not self._stalks:
+            return trees.forest(edges, len(self._colours), edges, rank)
+        above: Forest = ()
+        for _ in range(edges):
+            rank, colour = divmod(rank, len(self._colours))
+            above = (Branch(colour, above),)
+        return above
+
+    def rows(self, span: Span) -> Iterator[Row]:
+        colours, size = self._colours, line_size(span)
+        for rank in range(span.start, span.stop):
+            forest = self._forest(size, rank)
+            edges = [Edge(str(u), str(v), colours[c]) for u, v, c in trees.edges_of(forest)]
+            yield Row(format_edges(edges), _forest_value(forest, colours), _sizes(edges))
+
+
+@functools.lru_cache(1 << 18)
+def _forest_value(forest: Forest, colours: str) -> Value:
+    if not forest:
+        return ZERO
+    if len(forest) > 1:
+        return _forest_value(forest[:1], colours) + _forest_value(forest[1:], colours)
+    return ALONE[colours[forest[0].colour]].ordinal_sum(_forest_value(forest[0].above, colours))
+
+
+class _Chosen(ChosenSweep):
+    def read(self, line: str) -> tuple[str, float]:
+        edges = Drawing(line).edges
+        cycles = len(edges) + 1 - len({vertex for edge in edges for vertex in edge[:2]})
+        search = 1e-5 * 1.7 ** min(len(edges), 40) if cycles else 0
+        return format_edges(edges), 1e-4 * (1 + len(edges)) + search
+
+    def solver(self) -> Callable[[str], Value]:
+        return _value
+
+    def sizes(self, position: str) -> Mapping[str, Any]:
+        return _sizes(parse_edges(position))
+
+
+def _value(position: str) -> Value:
+    drawing = Drawing(position)
+    try:
+        return Appraisal(drawing.edges, drawing.skeleton).value
+    except InputError as too_large:
+        raise OutOfReach(str(too_large)) from None
+
+
+def recheck(settings: Mapping[str, Any], item: Mapping[str, Any] | str) -> dict[str, Any] | None:
+    """By search alone, with none of the rules for trees and green graphs."""
+
+    def solve(position: str) -> Row:
+        edges = parse_edges(position)
+        if len(edges) > MAX_SEARCHED_EDGES:
+            raise OutOfReach
+        piece = Piece(edges, GROUND)
+        value = searcher(piece.branches, piece.options, FEW_STATES)(piece.whole)
+        return Row(position, value, _sizes(edges))
+
+    return rechecked(item, solve)

@@ -1,0 +1,1 @@
+"""What Hackenbush, Col, Snort and Antwerp Sprouts share: searches, solutions and sweeps."""

@@ -1,0 +1,102 @@
+"""The answer for one position of a partizan game."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Self, TypeVar
+
+from gamesweep.core.game import Move, Solution
+from gamesweep.core.messages import notice
+from gamesweep.core.options import Option
+from gamesweep.games.partizan.plain import LEFT, ZERO
+from gamesweep.values import Value
+from gamesweep.values.limits import OutOfReach
+from gamesweep.values.printing import number_text
+
+M = TypeVar("M")
+
+PLAYERS = "Left", "Right"
+TIME_LIMIT = 60.0
+TimeLimit = Annotated[
+    float, Option("Give up after this long, and answer unknown.", "SECONDS", at_least=0)
+]
+
+_OUTCOMES = {
+    "L": "Left wins, whoever starts",
+    "R": "Right wins, whoever starts",
+    "N": "the first player wins",
+    "P": "the second player wins",
+}
+_MOVES_SHOWN = 12
+_WIDTH = 160
+
+
+@dataclass(frozen=True, repr=False)
+class PartizanSolution(Solution):
+    """`value` and `temperature` are text that `Value.parse` reads."""
+
+    value: str | None = None
+    outcome: str | None = None
+    temperature: str | None = None
+    winning_moves: list[Move] = field(default_factory=list)
+    _short_value: str | None = "unknown"  # None where there is no value to ask for.
+
+    @classmethod
+    def of(cls, value: Value, winning_moves: list[Move], **others: Any) -> Self:
+        temperature, short = number_text(value.temperature), value.abbreviated(_WIDTH)
+        return cls(str(value), value.outcome, temperature, winning_moves, short, **others)
+
+    @classmethod
+    def unknown(cls, limit: OutOfReach, **others: Any) -> Self:
+        notice(str(limit))
+        return cls(**others)
+
+    def describe(self) -> str:
+        lines = [f"value: {self._short_value}"] if self._short_value else []
+        if self.outcome is None:
+            return "\n".join([*lines, "outcome: unknown"])
+        lines.append(f"outcome: {self.outcome} ({_OUTCOMES[self.outcome]})")
+        if self.temperature is not None:
+            lines.append(f"temperature: {Value.parse(self.temperature).abbreviated(_WIDTH)}")
+        for player in PLAYERS:
+            moves = self._winning(player)
+            more = f" and {len(moves) - _MOVES_SHOWN:,} more" * (len(moves) > _MOVES_SHOWN)
+            lines.append(
+                f"{player}'s winning moves: {', '.join(moves[:_MOVES_SHOWN]) or 'none'}{more}"
+            )
+        return "\n".join(lines)
+
+    def _winning(self, player: str) -> list[str]:
+        return [move.move for move in self.winning_moves if move.player == player]
+
+
+def total_and_rests(values: Sequence[Value]) -> tuple[Value, list[Value]]:
+    """The sum of some values, and for each of them the sum of the others."""
+    before = list(itertools.accumulate(values, initial=ZERO))
+    after = list(itertools.accumulate(reversed(values[1:]), initial=ZERO))
+    return before[-1], [before[i] + after[-1 - i] for i in range(len(values))]
+
+
+def wins(side: int, option: Value, rest: Value) -> bool:
+    """Whether a player wins by moving one summand to `option`."""
+    return option >= -rest if side == LEFT else option <= -rest
+
+
+def winning(
+    summands: Sequence[tuple[Value, Mapping[tuple[int, M], Value]]],
+) -> tuple[Value, list[tuple[int, M]]]:
+    """The value of a sum and its winning moves, given each summand's value and options.
+
+    A move is a side, and whatever names it.
+    """
+    total, rests = total_and_rests([value for value, _ in summands])
+    return total, [
+        move
+        for (_, options), rest in zip(summands, rests, strict=True)
+        for move, option in options.items()
+        if wins(move[0], option, rest)
+    ]
+
+
+def outcome_of(left_wins_first: bool, right_wins_first: bool) -> str:
+    return "PRLN"[2 * left_wins_first + right_wins_first]
