@@ -146,3 +146,14 @@ def test_the_published_rules_are_reproduced():
 
 def test_reproducing_notices_where_parity_is_not_enough():
     assert "OOOOOO (mixed)" in observed_rule(6, 8)
+
+
+@pytest.mark.parametrize(
+    ("table", "column"), [("roses_6", "p_normal"), ("roses_6_misere", "p_misere")]
+)
+def test_the_records_reach_heap_200_and_begin_with_the_known_counts(table, column):
+    counted = f"select sum(count), sum(count * value) from records.{table}_summary where step <= "
+    assert rows(f"{counted}200")[0][0] == math.comb(206, 6)
+    for max_heap in (20, 60, 100):
+        known = KNOWN[6, max_heap]
+        assert rows(f"{counted}{max_heap}") == [(int(known["positions"]), int(known[column]))]
