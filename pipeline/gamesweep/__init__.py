@@ -18,18 +18,30 @@ if TYPE_CHECKING:
     from gamesweep.api.solving import solve
     from gamesweep.api.sweeping import sweep
     from gamesweep.api.workflow import run
+    from gamesweep.plots import plot
     from gamesweep.values import Value
 
 # Loaded on first use, since Dask, pandas and Numba each take a while to import.
 _HOMES = {
     "Value": "gamesweep.values",
+    "plot": "gamesweep.plots",
     "query": "gamesweep.api.querying",
     "run": "gamesweep.api.workflow",
     "solve": "gamesweep.api.solving",
     "sweep": "gamesweep.api.sweeping",
 }
 
-__all__ = ["GamesweepError", "InputError", "Value", "__version__", "query", "run", "solve", "sweep"]
+__all__ = [
+    "GamesweepError",
+    "InputError",
+    "Value",
+    "__version__",
+    "plot",
+    "query",
+    "run",
+    "solve",
+    "sweep",
+]
 
 
 def __getattr__(name: str) -> Any:

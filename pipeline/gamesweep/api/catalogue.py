@@ -50,6 +50,7 @@ def _describe(table: StoredTable) -> dict[str, Any]:
         "title": spec.title,
         "noun": spec.items,
         "command": request.command if request else None,
+        "settings": spec.settings,
         "where": table.manifest.where,
         "summary_only": not has_rows,
         "complete": table.shortfall(rows=has_rows) is None,

@@ -101,9 +101,12 @@ class Parameter:
 def parameters(function: Callable[..., Any]) -> list[Parameter]:
     """The options that a function declares."""
     found = []
-    for name, declared in inspect.signature(function, eval_str=True).parameters.items():
+    for name, declared in inspect.signature(function).parameters.items():
         if declared.kind is declared.KEYWORD_ONLY:
-            kind, option = typing.get_args(declared.annotation)
+            # Resolved one by one: the function's other annotations may name late imports.
+            alone = types.SimpleNamespace(__annotations__={name: declared.annotation})
+            scope = vars(inspect.getmodule(function))
+            kind, option = typing.get_args(typing.get_type_hints(alone, scope, None, True)[name])
             if typing.get_origin(kind) in (types.UnionType, typing.Union):
                 members = [m for m in typing.get_args(kind) if m is not types.NoneType]
                 kind = members[0] if len(members) == 1 else kind
