@@ -1,0 +1,110 @@
+"""The commands in the manual's console blocks are run, and must print what the page shows."""
+
+import io
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tomllib
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import pytest
+
+import gamesweep as gs
+from tests.support import ROOT, run
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Times, rates and the number of shards depend on the machine.
+VARYING = re.compile(
+    r'(?<="seconds": )[\d.]+|(?<="shards_run": )\d+|(?<="shards_reused": )\d+|[\d.,]+ (?:s|min)\b'
+    r"|[\d,]+ shards? run, [\d,]+|[\d.]+ ?[kMG]?/s|…"
+)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
+
+
+def examples(page):
+    """Each command, with the lines shown under it. A command goes on over open quotes and `\\`."""
+    for block in blocks(page, "console"):
+        for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
+            lines, command = example.splitlines(), ""
+            while not command or not is_whole(command):
+                command += lines.pop(0) + "\n"
+            yield command.replace("\\\n", "").strip(), lines
+
+
+def is_whole(command):
+    try:
+        shlex.split(command, comments=True)
+    except ValueError:
+        return False
+    return not command.endswith("\\\n")
+
+
+def output_of(command):
+    lexer = shlex.shlex(command, punctuation_chars=True)
+    words = shlex.split(command, comments=True)
+    if words[0] == "gamesweep" and not {"|", ">", "<", "&&", ";"} & set(lexer):
+        return run(*words[1:]).output
+    shell = ["bash", "-c", command]
+    return subprocess.run(shell, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True).stdout
+
+
+def pattern(line):
+    return ".*".join(re.escape(part) for part in VARYING.split(" ".join(line.split())))
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty working directory, with the workflows and `gamesweep` at hand."""
+    (tmp_path / "workflows").symlink_to(ROOT / "workflows")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    return tmp_path
+
+
+def install_octal(page, folder, monkeypatch):
+    """Do as `pip install` would with the page's two files."""
+    [source], [project] = blocks(page, "python"), blocks(page, "toml")
+    assert len(source.splitlines()) < 80
+    (folder / "octal.py").write_text(source)
+    [(group, entries)] = tomllib.loads(project)["project"]["entry-points"].items()
+    (info := folder / "octal-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: octal\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[{group}]\noctal = {entries['octal']}\n")
+    monkeypatch.syspath_prepend(folder)
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "console")], ids=lambda p: p.stem)
+def test_commands_print_what_the_page_shows(page, folder, monkeypatch):
+    if page.stem == "adding-a-game":
+        install_octal(page, folder, monkeypatch)
+    for command, shown in examples(page):
+        printed = output_of(command)
+        assert ("Error: " in printed) == any("Error: " in line for line in shown), printed
+        remaining = (" ".join(line.split()) for line in printed.splitlines())
+        for line in filter(str.strip, shown):
+            found = any(re.fullmatch(pattern(line), each) for each in remaining)
+            assert found, f"$ {command}\ndoes not print\n{line}\nbut\n{printed}"
+
+
+def test_the_python_and_workflow_examples_run(folder):
+    names = {}
+    exec(blocks(ROOT / "docs/tables.md", "python")[0], names)
+    assert names["table"].items == 2**18 - 1
+    (folder / "flow.toml").write_text(blocks(ROOT / "docs/workflows.md", "toml")[0])
+    with redirect_stdout(io.StringIO()):
+        gs.run("flow.toml")
+    assert "7 22\n" in (folder / "results/periods.txt").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.stem)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S)
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose):
+        assert (page.parent / target).exists(), target
+    assert page.stem == "README" or f"docs/{page.name}" in (ROOT / "README.md").read_text()
