@@ -47,7 +47,8 @@ def command(table: str | None, store: str | None, as_json: bool) -> None:
 def _state(table: dict[str, Any]) -> str:
     state = f"complete, {table['items_done']:,} {table['noun']}"
     if not table["complete"]:
-        state = f"unfinished, {table['items_done']:,} of {table['items']:,} {table['noun']}"
+        out_of = f" of {table['items']:,}" if table["items"] else ""
+        state = f"unfinished, {table['items_done']:,}{out_of} {table['noun']}"
     if table["summary_only"]:
         return f"{state}, summary only"
     if (

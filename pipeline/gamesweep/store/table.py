@@ -44,8 +44,9 @@ class StoredTable:
         done = ledger.stored() if rows else ledger.counted()
         if all(map(done.covers, request.spans)):
             return None
+        out_of = f" of {request.items:,}" if request.items else ""  # A search cannot foretell it.
         return (
-            f"Table {name} is unfinished: {self.items_done(rows=rows):,} of {request.items:,} "
+            f"Table {name} is unfinished: {self.items_done(rows=rows):,}{out_of} "
             f"{self.manifest.spec.items} are in it. To finish it: {request.command}"
         )
 
