@@ -1,11 +1,14 @@
 """Solving one position."""
 
+import functools
 from typing import Any
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.messages import shown
 from gamesweep.core.options import bind
 from gamesweep.games import canonical_name, find_game
+
+_PLACES = ("store", "workers", "scheduler", "client")
 
 
 def solve(game: str, position: Any = None, **options: Any) -> Any:
@@ -15,6 +18,7 @@ def solve(game: str, position: Any = None, **options: Any) -> Any:
         game: A name such as `"subtraction"`, `"roses"` or `"sprouts"`.
         position: Text as the command line takes it, or the natural value, such as a list of moves.
         **options: The flags of `gamesweep solve GAME`, as in `nim=True` or `time_limit=60`.
+            Sprouts also takes `store`, `workers`, `scheduler` and `client`, as `sweep` does.
 
     Returns:
         An object whose attributes are the keys of `solve --json`, with None for what is not known.
@@ -29,5 +33,17 @@ def solve(game: str, position: Any = None, **options: Any) -> Any:
     name, ruleset = canonical_name(game), find_game(game)
     if position is None and (position := ruleset.default_position) is None:
         raise InputError(f"solve {name} needs a position. See `gamesweep solve {name} --help`.")
+    places = [options.pop(key, None) for key in _PLACES] if ruleset.shares_search else []
+    bound = bind(ruleset.solve, options, f"solve {name}")
     with shown():
-        return ruleset.solve(position, **bind(ruleset.solve, options, f"solve {name}"))
+        if all(place is None for place in places):
+            return ruleset.solve(position, **bound)
+
+        from gamesweep.engine.cluster import Workers
+        from gamesweep.engine.search import run_search
+        from gamesweep.store.volume import open_volume
+
+        store, *cluster = places
+        with Workers(*cluster) as workers:
+            runner = functools.partial(run_search, name, open_volume(store), workers)
+            return ruleset.solve(position, runner, **bound)

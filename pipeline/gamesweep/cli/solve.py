@@ -11,7 +11,7 @@ import click
 from gamesweep.api.solving import solve
 from gamesweep.cli.console import show
 from gamesweep.cli.per_game import PerGame, flags, given
-from gamesweep.cli.shared_flags import JSON
+from gamesweep.cli.shared_flags import JSON, SCHEDULER, STORE, WORKERS
 from gamesweep.core.game import Game
 from gamesweep.core.text import decode, read_text
 
@@ -46,6 +46,7 @@ def _build(name: str, game: Game) -> click.Command:
         params=[
             click.Argument(["position"], nargs=-1, metavar="POSITION"),
             *flags(game.solve),
+            *([WORKERS, SCHEDULER, STORE] if game.shares_search else []),
             JSON,
         ],
     )

@@ -66,6 +66,9 @@ class Game:
     `sweep(*, options)` checks its options and describes the work, without doing any.
     Their docstrings are the command line's help; see `gamesweep.core.options` for the options.
 
+    A game that `shares_search` gets the flags --workers, --scheduler and --store. If any is given,
+    `solve` gets a `gamesweep.core.search.Runner` after the position.
+
     `recheck(settings, item)` serves `verify`. It gets a table's `Spec.settings` and one item: a row
     as a query sees it, or a summary's `example`. It returns the columns as a plain solver finds
     them, or None if that would take more than a second or so.
@@ -76,3 +79,4 @@ class Game:
     sweep: Callable[..., Sweep] | None = None
     recheck: Recheck | None = None
     default_position: str | None = None
+    shares_search: bool = False

@@ -6,6 +6,7 @@ equal canonical texts are the same game. The converse nearly always holds, but d
 """
 
 import itertools
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from gamesweep_kernels.sprouts.children import MAX_MOVES, NO_MOVE, TOO_MANY_MOVE
 from gamesweep_kernels.sprouts.layout import COLOUR_MARK, END_BOUNDARY, END_LAND, END_REGION
 
 _END_LAND = bytes([END_LAND])
+_CORNER = re.compile(r"[mn]\(\d+\)|.")
 _CHILDREN_A_CALL = 1 << 16
 
 
@@ -107,6 +109,35 @@ def _decode_corners(text: bytes) -> Iterator[Corner]:
         else:
             yield Corner(token, colour)
             colour = Colour.WHITE
+
+
+def in_notation(positions: Texts) -> Texts:
+    """Many positions as `notation.format_position` writes them, in ASCII."""
+    from gamesweep_kernels.sprouts.census.texts import MOST_CHARACTERS_A_BYTE, fill_notation
+
+    text, offsets = positions
+    out = np.empty(MOST_CHARACTERS_A_BYTE * len(text) + len(offsets), np.uint8)
+    ends = np.zeros(len(offsets), np.int64)
+    fill_notation(text, offsets, out, ends, np.zeros(256, np.int64))
+    return Texts(out, ends)
+
+
+def from_notation(land: str) -> bytes:
+    """Undo `in_notation` for one white land: far quicker than parsing, since it checks nothing."""
+    text, open_letters, next_letter = bytearray(), dict[str, int](), layout.FIRST_LETTER
+    for region in land.removesuffix("!").split("|"):
+        boundaries = region.split(".")
+        text.append(int(boundaries.pop(0)[2:] or 1) if region[0] == "0" else 0)
+        for boundary in boundaries:
+            for name in _CORNER.findall(boundary):
+                if name in ("1", "2") or name in open_letters:
+                    text.append(int(name) if name.isdigit() else open_letters.pop(name))
+                else:
+                    text.append(open_letters.setdefault(name, next_letter))
+                    next_letter += 1
+            text.append(END_BOUNDARY)
+        text.append(END_REGION)
+    return bytes(text[:-1]) + _END_LAND
 
 
 def lands(text: bytes) -> list[bytes]:

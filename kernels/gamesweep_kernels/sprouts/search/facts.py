@@ -1,0 +1,78 @@
+"""Moving knowledge out of one search's tables and into another's. A fact is about one couple."""
+
+import numba
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from gamesweep_kernels.jit import kernel
+from gamesweep_kernels.sprouts.compact import inline
+from gamesweep_kernels.sprouts.hashing import copy_bytes, digest
+from gamesweep_kernels.sprouts.layout import TEXT_TYPE, Text, record, signed
+from gamesweep_kernels.sprouts.search.tables import (
+    TABLES_TYPE,
+    UNKNOWN,
+    Couple,
+    Land,
+    Tables,
+    add_couple,
+    find_couple,
+    has_room,
+    intern_land,
+)
+
+# The fields of a land and of one of its couples. The lands' texts travel beside them, in order.
+FACT = record(
+    ("proof", np.int64),
+    ("disproof", np.int64),
+    ("effort", np.uint32),
+    ("refuted", np.uint32),
+    ("length", np.uint16),
+    ("lives", np.uint16),
+    ("heap", np.uint8),
+    ("nimber", np.int8),
+)
+_INDICES = types.int64[::1]
+
+
+@kernel((TABLES_TYPE, _INDICES, TEXT_TYPE))
+def gather_texts(tables: Tables, lands: NDArray[np.int64], text: Text) -> None:
+    """Fill `text` with the texts of these lands."""
+    at = 0
+    for index in lands:
+        land = tables.lands[index]
+        copy_bytes(tables.text, land.start, text, at, land.length)
+        at += land.length
+
+
+@inline
+def _merge(tables: Tables, fact: Couple, land: Land, couple: Couple) -> None:
+    land.lives = fact.lives
+    land.refuted |= fact.refuted
+    if land.nimber == UNKNOWN and fact.nimber != UNKNOWN:
+        land.nimber = fact.nimber
+        tables.state[0].nimbers += 1
+    if fact.effort >= couple.effort and fact.proof:
+        couple.proof, couple.disproof, couple.effort = fact.proof, fact.disproof, fact.effort
+
+
+@kernel((TABLES_TYPE, numba.from_dtype(FACT)[::1], TEXT_TYPE, _INDICES))
+def absorb_facts(
+    tables: Tables, facts: NDArray[np.void], text: Text, lands: NDArray[np.int64]
+) -> int:
+    """Add facts until there is no room, and return how many went in. `lands` gets their lands.
+
+    Of two estimates for a couple, the one with more effort behind it stands.
+    """
+    at = 0
+    for number in range(len(facts)):
+        if not has_room(tables):
+            return number
+        fact = facts[number]
+        index = intern_land(tables, text, at, fact.length, digest(text, at, at + fact.length))
+        land, heap = tables.lands[index], signed(fact.heap)
+        couple = find_couple(tables, land, heap) or add_couple(tables, index, heap)
+        _merge(tables, fact, land, tables.couples[couple])
+        lands[number] = index
+        at += fact.length
+    return len(facts)

@@ -1,0 +1,95 @@
+"""How a game describes one long search, to be run here or shared between workers.
+
+Each worker keeps a `Searcher` and runs it in short turns. After a turn it tells the others what it
+has found. What is *proved* is final: it is saved as rows of a table, from which a later run goes
+on. *Hints* only steer, and may be lost.
+"""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from gamesweep.core.errors import GamesweepError
+from gamesweep.core.messages import progress
+from gamesweep.core.spec import Spec
+from gamesweep.core.units import amount, duration
+
+Rows = Mapping[str, Sequence[Any]]  # By column. The first column tells the rows apart.
+
+
+class LimitReached(GamesweepError):
+    """The search cannot go on. The message completes "Unknown, as …"."""
+
+
+class Findings(NamedTuple):
+    """What a searcher has found since it was last asked."""
+
+    proved: bytes
+    hints: bytes
+    rows: Rows  # What `proved` says. A row rests only on these and on rows found before.
+
+
+class Searcher(Protocol):
+    @property
+    def finished(self) -> bool: ...
+
+    def take_turn(self, seat: int, seats: int) -> int:
+        """Work for a fraction of a second as one of `seats`, and return the positions visited.
+
+        It may raise LimitReached.
+        """
+
+    def findings(self) -> Findings: ...
+
+    def learn(self, found: bytes) -> None:
+        """Take in the `proved` or the `hints` of any searcher of the same search."""
+
+
+S = TypeVar("S", bound=Searcher)
+
+
+class Search(ABC, Generic[S]):
+    """One question. The object is pickled to the workers, so keep it small."""
+
+    spec: Spec  # Of the table of what is proved. Its quantities each name an integer column.
+    arguments: Sequence[str]  # What follows `gamesweep solve GAME` to ask the question again.
+    revision: int = 1
+    withdrawn: frozenset[int] = frozenset()  # Revisions whose rows are not to be trusted.
+
+    @abstractmethod
+    def searcher(self) -> S:
+        """One that knows nothing."""
+
+    @abstractmethod
+    def recall(self, rows: Rows) -> bytes:
+        """Stored rows, as a searcher learns them."""
+
+
+# Has workers finish a search, or raises LimitReached; either way the given searcher learns all that
+# they proved. The last argument is a deadline on `time.monotonic`.
+Runner = Callable[[Search[Any], Searcher, float], None]
+
+
+class Clock:
+    """The deadline and the status line of a search."""
+
+    def __init__(self, deadline: float) -> None:
+        self.visited = 0
+        self._deadline, self._began = deadline, time.monotonic()
+
+    def tick(self, more: str = "") -> None:
+        now = time.monotonic()
+        if now >= self._deadline:
+            raise LimitReached("the time limit was reached")
+        if self.visited:
+            progress(
+                f"searching: {amount(self.visited)} positions{more}, {duration(now - self._began)}"
+            )
+
+
+def run_alone(searcher: Searcher, deadline: float) -> None:
+    clock = Clock(deadline)
+    while not searcher.finished:
+        clock.tick()
+        clock.visited += searcher.take_turn(0, 1)

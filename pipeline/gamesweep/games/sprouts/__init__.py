@@ -1,0 +1,19 @@
+"""Sprouts, invented by Conway and Paterson in 1967.
+
+A move draws a line between two spots, or from a spot to itself, and puts a new spot on it. No line
+may cross another, and no spot may have more than three line ends. The last player to move wins, or
+in misère play loses. Positions are written as in the solvers SPOTS and GLOP: see `notation`.
+"""
+
+from gamesweep.core.game import Game
+from gamesweep.games.sprouts.playing import moves
+from gamesweep.games.sprouts.solving import solve
+
+__all__ = ["SPROUTS", "moves"]
+
+SPROUTS = Game(
+    rules="A move joins two spots, or a spot to itself, by a line that crosses no other, and puts "
+    "a new spot on that line. No spot may have more than three line ends.",
+    solve=solve,
+    shares_search=True,
+)

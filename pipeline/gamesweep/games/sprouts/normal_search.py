@@ -1,0 +1,115 @@
+"""The normal-play search for one position, in turns, so that workers can share it."""
+
+import functools
+import hashlib
+import operator
+from collections import Counter
+from collections.abc import Sequence
+
+from gamesweep.core.search import Findings, Rows, Search
+from gamesweep.core.spec import Column, Quantity, Spec
+from gamesweep.games.sprouts import generator, notation
+from gamesweep.games.sprouts.knowledge import Facts, Knowledge
+from gamesweep.games.sprouts.notation import Position
+
+_CHILDREN_A_TURN = 200_000
+
+
+def lives(land: bytes) -> int:
+    return notation.lives(generator.decode(land))
+
+
+def without_pairs(lands: Sequence[bytes]) -> list[bytes]:
+    """Two equal lands cancel. The rest come smallest first."""
+    return sorted((land for land, count in Counter(lands).items() if count % 2), key=lives)
+
+
+class NormalSearcher:
+    """Finds the nimbers of all the lands but the largest, and then what is asked of that one."""
+
+    def __init__(self, lands: Sequence[bytes], nim: bool, memory_bytes: float) -> None:
+        self.knowledge = Knowledge(memory_bytes)
+        self._lands = [(land, lives(land)) for land in without_pairs(lands)]
+        self._wants_nim = nim
+
+    @property
+    def nim(self) -> int | None:
+        return self._sum(self._lands)
+
+    @property
+    def outcome(self) -> str | None:
+        if (nim := self.nim) is not None:
+            return "N" if nim else "P"
+        heap, (_, refuted) = self._sum(self._lands[:-1]), self.knowledge.about(*self._lands[-1])
+        return "N" if heap is not None and refuted >> heap & 1 else None
+
+    @property
+    def finished(self) -> bool:
+        return (self.nim if self._wants_nim else self.outcome) is not None
+
+    def _sum(self, lands: Sequence[tuple[bytes, int]]) -> int | None:
+        nimbers = [self.knowledge.about(*land)[0] for land in lands]
+        known = [nimber for nimber in nimbers if nimber is not None]
+        return functools.reduce(operator.xor, known, 0) if len(known) == len(lands) else None
+
+    def _next_couple(self) -> tuple[bytes, int, int]:
+        heap = self._sum(self._lands[:-1])
+        if heap is not None and self.outcome is None:
+            return *self._lands[-1], heap
+        land = next(land for land in self._lands if self.knowledge.about(*land)[0] is None)
+        refuted = self.knowledge.about(*land)[1]
+        return *land, (refuted ^ (refuted + 1)).bit_length() - 1
+
+    def take_turn(self, seat: int, seats: int) -> int:
+        state = self.knowledge.state
+        state["seat"], state["seats"] = seat, seats
+        before = int(state["children"])
+        if not self.finished:
+            self.knowledge.work_on(*self._next_couple(), _CHILDREN_A_TURN)
+        return int(state["children"]) - before
+
+    def findings(self) -> Findings:
+        proved, hints = self.knowledge.news()
+        rows: dict[str, list[str | int]] = {"position": [], "lives": [], "nim": []}
+        for facts in proved:
+            rows["position"] += map(bytes.decode, generator.in_notation(facts.texts()).unpack())
+            rows["lives"] += facts.records["lives"].tolist()
+            rows["nim"] += facts.records["nimber"].tolist()
+        return Findings(Facts.dumps(proved), Facts.dumps(hints), rows)
+
+    def learn(self, found: bytes) -> None:
+        for facts in Facts.loads(found):
+            self.knowledge.absorb(facts)
+
+
+class NormalSearch(Search[NormalSearcher]):
+    def __init__(self, position: Position, nim: bool, memory_bytes: float) -> None:
+        self.lands = generator.canonical_lands(position)
+        self._nim, self._memory_bytes = nim, memory_bytes
+        written = notation.format_position(generator.decode(b"".join(sorted(self.lands))))
+        spots = notation.lives(position) // 3
+        if self.lands == generator.canonical_lands(notation.start(spots)) and spots:
+            name = written = str(spots)
+        else:
+            name = "x" + hashlib.sha256(written.encode()).hexdigest()[:10]
+        self.arguments = [written, *["--nim"] * nim]
+        self.spec = Spec(
+            table=f"sprouts_{name}_nimbers",
+            title=f"Nimbers proved in solving Sprouts from {written}",
+            items="lands",
+            settings={"start": written},
+            columns=(
+                Column("position", "string", "A land, in SPOTS's notation.", "plain"),
+                Column("lives", "int16", "The lives left in it."),
+                Column("nim", "int8", "Its nimber, in normal play."),
+            ),
+            step="lives",
+            quantities=(Quantity("nim", "The nimber of a land.", "nim"),),
+        )
+
+    def searcher(self) -> NormalSearcher:
+        return NormalSearcher(self.lands, self._nim, self._memory_bytes)
+
+    def recall(self, rows: Rows) -> bytes:
+        lands = list(map(generator.from_notation, rows["position"]))
+        return Facts.dumps([Facts.of(lands, rows["lives"], rows["nim"])])

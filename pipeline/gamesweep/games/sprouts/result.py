@@ -1,0 +1,42 @@
+"""What a search found, and how `solve` gives it."""
+
+from dataclasses import dataclass
+
+from gamesweep.core.game import Move, Solution
+from gamesweep.games.sprouts.notation import Position
+
+
+@dataclass
+class Result:
+    """What was found before any limit was reached. None is unknown, or not asked for."""
+
+    outcome: str | None = None
+    nim: int | None = None  # The nim heap that makes a P-position beside the position.
+    winning_child: Position | None = None
+    gave_up: str | None = None  # Completes "Unknown, as …".
+
+
+@dataclass(frozen=True, repr=False)
+class SproutsSolution(Solution):
+    position: str
+    outcome: str | None
+    nim: int | None
+    winning_moves: list[Move]  # The first that was found.
+    _wants_nim: bool
+    _gave_up: str | None
+
+    def _unasked(self) -> set[str]:
+        return set() if self._wants_nim else {"nim"}
+
+    def describe(self) -> str:
+        if self.outcome is None:
+            return f"Unknown, as {self._gave_up}."
+        lines = [
+            f"{self.outcome}: the player to move {'wins' if self.outcome == 'N' else 'loses'}."
+        ]
+        lines += [f"Winning move: {move.move}" for move in self.winning_moves]
+        if self._wants_nim:
+            lines.append(
+                f"Nim value: {f'unknown, as {self._gave_up}' if self.nim is None else self.nim}"
+            )
+        return "\n".join(lines)

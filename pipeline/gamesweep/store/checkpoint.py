@@ -1,0 +1,140 @@
+"""The table in which a search saves what it has proved.
+
+Its rows are numbered along one line in the order found, and may rest on earlier ones. So after any
+loss only the rows before the loss are kept. A last receipt, with no rows, marks the search done.
+"""
+
+import contextlib
+import time
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gamesweep.core.search import Rows
+from gamesweep.core.sweep import Span
+from gamesweep.store import summary
+from gamesweep.store.ledger import Receipt, Request
+from gamesweep.store.manifest import Damaged, Manifest, check_same_sweep, read_manifest
+from gamesweep.store.row_file import RowFile, as_table
+from gamesweep.store.table import StoredTable
+from gamesweep.store.volume import Volume
+from gamesweep.store.writer import TableWriter, writing
+
+_FOUND = "found"
+_DONE = Span("done", 0, 1)
+# Saves are this far apart at first, and then a tenth of the time so far, so that files stay few.
+_LEAST_SECONDS_UNSAVED, _MOST_SECONDS_UNSAVED = 1.0, 60.0
+
+
+@contextlib.contextmanager
+def open_checkpoint(
+    volume: Volume, manifest: Manifest, revision: int, withdrawn: Collection[int], command: str
+) -> Iterator["Checkpoint"]:
+    """Become the table's writer. Whatever has been added is saved on leaving, even by an error."""
+    name = manifest.spec.table
+    with volume.explaining_errors(), writing(volume, name) as writer:
+        layout = writer.layout
+        if stored := read_manifest(volume, name):
+            check_same_sweep(name, stored, manifest)
+        elif writer.ledger.number:
+            raise Damaged(name, "its manifest is missing")
+        else:
+            volume.write(
+                layout.manifest, manifest.encode(), scratch=layout.incoming, exclusive=True
+            )
+        writer.request(Request((_DONE,), 0, command), rows=True)
+        volume.make_folders(layout.rows)
+        checkpoint = Checkpoint(writer, manifest, revision, withdrawn)
+        try:
+            yield checkpoint
+        except BaseException:
+            with contextlib.suppress(Exception):  # The first error says more.
+                checkpoint.save()
+            raise
+        checkpoint.save()
+
+
+class Checkpoint:
+    def __init__(
+        self, writer: TableWriter, manifest: Manifest, revision: int, withdrawn: Collection[int]
+    ) -> None:
+        self._writer, self._spec = writer, manifest.spec
+        self._revision, self._withdrawn = revision, withdrawn
+        self._table = StoredTable(writer.volume, writer.layout, manifest, writer.ledger)
+        self._names = [column.name for column in self._spec.stored_columns]
+        self._keys: set[Any] = set()
+        self._unsaved: list[tuple[Any, ...]] = []
+        self._seconds = 0.0
+        self._opened_at = self._saved_at = time.monotonic()
+
+    @property
+    def count(self) -> int:
+        return len(self._keys)
+
+    def stored(self) -> list[Rows]:
+        """The rows of earlier runs. Call it once, first."""
+        receipts = sorted(r for r in self._writer.ledger.receipts if r.line == _FOUND)
+        sound = list(self._sound(receipts))
+        files = dict.fromkeys(receipt.file for receipt in sound if receipt.file)
+        volume, folder = self._writer.volume, self._writer.layout.rows
+        contents = (pa.BufferReader(volume.read(f"{folder}/{file.name}")) for file in files)
+        batches = [pq.ParquetFile(content).read().to_pydict() for content in contents]
+        if sound == receipts and self._writer.ledger.counted() == self._writer.ledger.stored():
+            self._keys.update(key for rows in batches for key in rows[self._names[0]])
+        else:
+            self._writer.forget(self._writer.ledger.receipts, uncount=True)
+            for rows in batches:
+                self.add(rows, 0.0)
+            self.save()
+        return batches
+
+    def _sound(self, receipts: list[Receipt]) -> Iterator[Receipt]:
+        files = sorted({receipt.file for receipt in receipts if receipt.file})
+        faults = self._table.faults(self._table.locate(self._writer.layout.rows, files), files)
+        reached = 0
+        for receipt in receipts:
+            lost = receipt.start != reached or receipt.file is None or receipt.file in faults
+            if lost or receipt.revision in self._withdrawn:
+                return
+            reached = receipt.stop
+            yield receipt
+
+    def add(self, rows: Rows, core_seconds: float) -> None:
+        """Add the rows that are new."""
+        self._seconds += core_seconds
+        for row in zip(*(rows[name] for name in self._names), strict=True):
+            if row[0] not in self._keys:
+                self._keys.add(row[0])
+                self._unsaved.append(row)
+
+    def save_if_due(self) -> None:
+        wait = min((self._saved_at - self._opened_at) / 10, _MOST_SECONDS_UNSAVED)
+        if time.monotonic() - self._saved_at >= max(wait, _LEAST_SECONDS_UNSAVED):
+            self.save()
+
+    def save(self) -> None:
+        # Taken first: after an interrupt in mid-commit they must not be committed again.
+        rows, self._unsaved = self._unsaved, []
+        self._saved_at = time.monotonic()
+        if not rows:
+            return
+        writer, spec = self._writer, self._spec
+        columns = dict(zip(self._names, map(list, zip(*rows, strict=True)), strict=True))
+        span = Span(_FOUND, self.count - len(rows), self.count)
+        with RowFile(writer.volume, writer.layout, spec, span) as file:
+            file.write(as_table(spec, columns))
+        steps, example = columns[spec.step], lambda index: str(rows[index][0])
+        tallies = [
+            summary.tally(each.name, steps, columns[str(each.column)], example, 1, None, span.start)
+            for each in spec.quantities
+        ]
+        seconds, self._seconds = round(self._seconds, 4), 0.0
+        receipt = Receipt(*span, len(rows), self._revision, seconds, True, True, file.written)
+        writer.commit([receipt], tallies)
+
+    def finish(self) -> None:
+        self.save()
+        if not self._writer.ledger.stored().covers(_DONE):
+            self._writer.commit([Receipt(*_DONE, 0, self._revision, 0.0, True, True, None)], [])
