@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import gamesweep as gs
 from gamesweep.games import subtraction
-from gamesweep.games.subtraction import finite, infinite
+from gamesweep.games.subtraction import finite, infinite, initial
 from tests.reference import subtraction as naive
 from tests.reference import subtraction_variants as variants
 from tests.support import cases, run, run_json, solve_as_typed, typed_cases
@@ -28,6 +28,7 @@ def either_solver(request, monkeypatch):
     if request.param == "kernels":
         monkeypatch.setattr(finite, "PLAIN_WORK", 0)
         monkeypatch.setattr(infinite, "PLAIN_WORK", 0)
+        monkeypatch.setattr(initial, "_LARGEST_PLAIN_MOVE", 0)
 
 
 @pytest.mark.parametrize("row", typed_cases("subtraction"), ids=lambda row: row["why"])
@@ -93,6 +94,17 @@ def test_initial_outcomes(either_solver, moves, initial, heap):
     assert bool(found.winning_moves) == (found.outcome == "N")
     for move in found.winning_moves:
         assert solve(moves, initial=initial, heap=move.position).outcome == "P"
+
+
+@given(moves=st.sets(st.integers(1, 7), min_size=1))
+def test_every_cycle(either_solver, moves):
+    found, cycles = solve(moves, all_initial=True), variants.every_cycle(moves)
+    assert found.cycles == sorted(cycles, key=lambda cycle: (len(cycle), cycle))
+    assert (found.periods, found.n_cycles) == (sorted(set(map(len, cycles))), len(cycles))
+
+
+def test_the_periods_of_1_11_12(either_solver):
+    assert solve("1,11,12", all_initial=True).periods == [13, 15, 23, 45, 67]
 
 
 @given(moves=sets)
@@ -212,6 +224,10 @@ def test_a_sequence_as_a_bfile_or_csv():
         ("2,5 --initial PN --nim", "nim"),
         ("2,5 --initial 01", "P and N"),
         ("2,5 --initial PN --heap 3,4", "one --heap"),
+        ("2,50 --all-initial", "up to 36"),
+        ("2,5 --right 1 --nim", "partizan"),
+        ("2,5 --right 1 --misere --heap 3,4", "one --heap"),
+        ("2,5 --right 0", "at least one token"),
         ("2,5 --format bfile", "--terms"),
         ("2,5 --terms 10^12", "at most"),
     ],

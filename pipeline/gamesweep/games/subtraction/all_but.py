@@ -8,7 +8,6 @@ proves G(n + period) = G(n) + saltus from some heap on.
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice
 
 from gamesweep.games.subtraction.notation import Moves
 from gamesweep.games.subtraction.rules import Convention, Cycle, other_play
@@ -104,5 +103,5 @@ class AllButSequence:
         if len(self._firsts) <= value:
             return []
         first = self._firsts[value]
-        nearby = enumerate(islice(self._values, first, first + self.excluded[-1] + 1), first)
+        nearby = enumerate(self._values[first : first + self.excluded[-1] + 1], first)
         return [at + shift for at, found in nearby if found == value]

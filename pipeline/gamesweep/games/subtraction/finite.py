@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from gamesweep.games.subtraction import plain
 from gamesweep.games.subtraction.notation import Moves
-from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Cycle, Terms, spell
+from gamesweep.games.subtraction.rules import (
+    MOST_PLAIN_TERMS,
+    OUTCOMES,
+    Convention,
+    Cycle,
+    Terms,
+    spell,
+)
 
 # About a fifth of a second, which is less than loading Numba takes.
 PLAIN_WORK = 3_000_000
@@ -35,7 +42,7 @@ class FiniteSequence:
 
     def _terms(self, start: int, stop: int) -> Sequence[int]:
         """Counted from the first heap."""
-        if self._pattern:
+        if self._pattern and stop - start <= MOST_PLAIN_TERMS:
             return self._pattern.terms(start, stop)
         from gamesweep.games.subtraction.search import read_terms
 

@@ -17,6 +17,8 @@ Terms = str | list[int]
 
 # A longer prefix or cycle is not spelt out.
 MOST_TERMS = 1_000_000
+# The most terms to hold in Python lists.
+MOST_PLAIN_TERMS = 10_000_000
 
 
 class Cycle(NamedTuple):

@@ -9,7 +9,8 @@ from gamesweep.games.subtraction.notation import abbreviate, write_list
 from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Terms
 
 OPENING_HEAPS = 24
-_MOST_SHOWN = 120
+_MOST_TABLED = 100_000
+_MOST_SHOWN = 80
 _MOST_LISTED = 12
 
 
@@ -100,7 +101,7 @@ class SubtractionSolution(Solution):
         if self.preperiod:
             yield f"  prefix  {_shorten(self.prefix)}"
         rise = f", {self.saltus:,} higher each time" if self.saltus else ""
-        yield f"  cycle   {_shorten(self.cycle)}  (repeating{rise})"
+        yield f"  cycle   {_shorten(self.cycle)}, repeating{rise}"
         impartial_misere = self._layout.convention.misere and not self.right
         if isinstance(self.cycle, str) and impartial_misere and not self.preperiod:
             stuck = self.cycle.index("P")
@@ -155,7 +156,7 @@ _WINNER = {
 
 def _shorten(terms: Terms | None) -> str:
     if terms is None:
-        return "(over a million terms)"
+        return "over a million terms"
     shown = terms[:_MOST_SHOWN]
     spaced = not isinstance(shown, str) and max(shown) > 9
     return (" " if spaced else "").join(map(str, shown)) + "…" * (len(terms) > _MOST_SHOWN)
@@ -164,6 +165,11 @@ def _shorten(terms: Terms | None) -> str:
 def _table(terms: Terms, first_heap: int) -> Iterator[str]:
     """Heap numbers above their terms, in bands that fit a terminal."""
     if not terms:
+        return
+    if len(terms) > _MOST_TABLED:
+        yield from _table(terms[:_MOST_SHOWN], first_heap)
+        p_heaps = terms.count("P") if isinstance(terms, str) else terms.count(0)
+        yield f"\nOf all {len(terms):,} heaps, {p_heaps:,} are P. --format csv or bfile lists them."
         return
     width = len(str(max(first_heap + len(terms) - 1, 0 if isinstance(terms, str) else max(terms))))
     across = OPENING_HEAPS if len(terms) <= OPENING_HEAPS else 20 if width <= 3 else 10

@@ -33,6 +33,7 @@ from gamesweep.games.subtraction.options import (
     limit_option,
 )
 from gamesweep.games.subtraction.rules import (
+    MOST_PLAIN_TERMS,
     MOST_TERMS,
     Convention,
     Cycle,
@@ -83,7 +84,9 @@ def solve(
     """
     convention = Convention.from_options(nim, misere, sink, initial)
     heaps = () if heap is None else _read_heaps(heap, convention)
-    _check_terms(terms, format, nim)
+    if terms is None and format != "table":
+        raise InputError(f"--format {format} prints a sequence. Say how much of it with --terms N.")
+    _check_terms(terms, MOST_NIM_VALUES if nim else MOST_OUTCOMES)
     question = _Question(convention, heaps, terms, limit, format)
     if named := parse_infinite(position):
         if sink or convention.initial or all_initial or right is not None:
@@ -132,11 +135,9 @@ def _read_heaps(typed: Any, convention: Convention) -> tuple[int, ...]:
     return heaps
 
 
-def _check_terms(terms: int | None, format: str, nim: bool) -> None:
-    if terms is None and format != "table":
-        raise InputError(f"--format {format} prints a sequence. Say how much of it with --terms N.")
-    if terms and terms > (most := MOST_NIM_VALUES if nim else MOST_OUTCOMES):
-        raise InputError(f"--terms must be at most {most:,}{' with --nim' * nim}.")
+def _check_terms(terms: int | None, most: int) -> None:
+    if terms and terms > most:
+        raise InputError(f"--terms must be at most {most:,} for this sequence, not {terms:,}.")
 
 
 def _solve_finite(moves: Moves, question: _Question, all_initial: bool) -> SubtractionSolution:
@@ -194,6 +195,7 @@ def _solve_infinite(named: InfiniteSet, question: _Question) -> SubtractionSolut
 
 def _solve_all_but(named: InfiniteSet, question: _Question) -> SubtractionSolution:
     """The pattern is always that of the nim values, since all but a few heaps are N."""
+    _check_terms(question.terms, MOST_PLAIN_TERMS)
     nim, limit = question.convention.nim, question.limit or all_but.DEFAULT_LIMIT
     sequence = all_but.AllButSequence(named.excluded, replace(question.convention, nim=True), limit)
     keys = _pattern_keys(sequence.cycle, sequence.terms) | _heap_keys(sequence, question)
@@ -210,6 +212,7 @@ def _solve_partizan(
 ) -> SubtractionSolution:
     from gamesweep.games.subtraction import partizan
 
+    _check_terms(question.terms, MOST_PLAIN_TERMS)
     convention = question.convention
     found = partizan.PartizanOutcomes(
         partizan.Sides(left, right), convention.misere, question.limit

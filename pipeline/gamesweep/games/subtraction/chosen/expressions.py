@@ -32,7 +32,7 @@ _SPELLINGS = {
     r"\|\|": " or ",
     r"\bmod\b(?!\()": "%",
     r"\b(\d+) *(?!(?:and|or|not)\b)(?=[a-z(])": r"\1*",  # 2a and 2(a + b)
-    r"\) *\(": ")*(",
+    r"(\)|\b[a-z]) *\(": r"\1*(",  # (a + b)(a − b) and a(a + 1)
     r"\s+": " ",
 }
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
