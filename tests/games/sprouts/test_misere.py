@@ -1,3 +1,4 @@
+import math
 import random
 
 import pytest
@@ -11,6 +12,7 @@ from gamesweep.games.sprouts.notation import format_position, parse_position, st
 from gamesweep.published.reproduction import published_rows
 from gamesweep_kernels.sprouts.misere.tables import LANDS
 from tests.reference import sprouts as naive
+from tests.support import run, run_json
 
 MEMORY = 2**30
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWX"
@@ -55,7 +57,7 @@ def assert_right(position, result):
 
 @given(positions())
 def test_small_positions_follow_the_definition(position):
-    assert_right(position, solve_misere(position, True, None, MEMORY))
+    assert_right(position, solve_misere(position, True, math.inf, MEMORY))
 
 
 @pytest.mark.parametrize("small_lives", [0, 4, 9])
@@ -63,7 +65,7 @@ def test_small_positions_follow_the_definition(position):
 def test_the_search_is_right_however_much_is_reduced(position, small_lives, monkeypatch):
     monkeypatch.setattr(misere_search, "_TIERS", ())
     monkeypatch.setattr(misere_search, "_SMALL_LIVES", small_lives)
-    assert_right(position, by_kernels(position, True, None, MEMORY))
+    assert_right(position, by_kernels(position, True, math.inf, MEMORY))
 
 
 @pytest.mark.parametrize("solver", [solve_misere, by_kernels])
@@ -71,19 +73,19 @@ def test_the_search_is_right_however_much_is_reduced(position, small_lives, monk
     ("typed", "outcome"), [("!", "N"), ("2|2", "N"), ("22!", "P"), ("0*2", "P"), ("0*2+0*2", "P")]
 )
 def test_a_p_land_is_not_nothing(solver, typed, outcome):
-    result = solver(parse_position(typed), False, None, MEMORY)
+    result = solver(parse_position(typed), False, math.inf, MEMORY)
     assert (result.outcome, result.winning_child) == (outcome, None)
 
 
 def test_published_outcomes_and_nim_values():
     for spots in range(1, 14):
-        result = by_kernels(start(spots), spots <= 6, None, MEMORY)
+        result = by_kernels(start(spots), spots <= 6, math.inf, MEMORY)
         assert result.outcome == PUBLISHED["misere_outcome", spots]
         assert str(result.nim) == PUBLISHED.get(("misere_nim", spots), "None")
 
 
 def test_trees_are_reduced_as_the_naive_solver_reduces_them():
-    search = MisereSearch(None, MEMORY)
+    search = MisereSearch(math.inf, MEMORY)
     search.is_p(generator.canonical_lands(start(1)))
     tables = search._memory.tables
 
@@ -99,26 +101,29 @@ def test_trees_are_reduced_as_the_naive_solver_reduces_them():
 
 
 def test_a_search_outlasts_the_thinning_of_its_tables():
-    search = MisereSearch(None, 12 * 2**20)
+    search = MisereSearch(math.inf, 12 * 2**20)
     assert search.is_p(generator.canonical_lands(start(13)))
     assert search._memory._facts_when_thinned
     assert search._memory.nbytes <= 12 * 2**20
 
 
 @pytest.mark.parametrize(
-    ("typed", "seconds", "memory", "cause"),
+    ("arguments", "cause"),
     [
-        ("30", 0.05, MEMORY, "time"),
-        ("30", None, 4 * 2**20, "memory"),
-        (
-            ".".join(f"2{c}" for c in LETTERS) + "".join(f"|0.{c}" for c in LETTERS),
-            None,
-            MEMORY,
-            "moves",
-        ),
+        ([30, "--time-limit", 0.05], "time limit"),
+        ([30, "--memory", 0.01], "memory limit"),
+        ([".".join(f"2{c}" for c in LETTERS) + "".join(f"|0.{c}" for c in LETTERS)], "moves"),
     ],
 )
-def test_a_limit_ends_in_unknown(typed, seconds, memory, cause):
-    result = solve_misere(parse_position(typed), True, seconds, memory)
-    assert (result.outcome, result.nim) == (None, None)
-    assert cause in result.gave_up
+def test_a_limit_ends_in_unknown(arguments, cause):
+    text = run("solve", "sprouts", "--misere", *arguments).stdout
+    assert text.startswith("Unknown") and cause in text
+
+
+def test_the_command(tmp_path):
+    won = run_json("solve", "sprouts", 10, "--misere", "--nim")
+    assert won["outcome"] == "N" and won["nim"] > 0
+    [move] = won["winning_moves"]
+    assert run_json("solve", "sprouts", move["position"], "--misere")["outcome"] == "P"
+    assert run_json("solve", "sprouts", 30, "--misere", "--time-limit", 0)["outcome"] is None
+    assert run("solve", "sprouts", 3, "--misere", "--proof", tmp_path / "proof").exit_code == 2

@@ -8,6 +8,7 @@ in misère play loses. Positions are written as in the solvers SPOTS and GLOP: s
 from gamesweep.core.game import Game
 from gamesweep.games.sprouts.playing import moves
 from gamesweep.games.sprouts.solving import solve
+from gamesweep.games.sprouts.sweeping import recheck, sweep
 
 __all__ = ["SPROUTS", "moves"]
 
@@ -15,5 +16,7 @@ SPROUTS = Game(
     rules="A move joins two spots, or a spot to itself, by a line that crosses no other, and puts "
     "a new spot on that line. No spot may have more than three line ends.",
     solve=solve,
+    sweep=sweep,
+    recheck=recheck,
     shares_search=True,
 )

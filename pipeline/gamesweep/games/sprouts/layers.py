@@ -195,6 +195,8 @@ class LayeredSweep(StagedSweep):
         return order, [*np.searchsorted(homes[order], firsts).tolist(), len(order)]
 
     def _solve(self, cell: Cell, task: Task) -> int:
+        from gamesweep.games.sprouts import generator
+
         positions, *players = map(whole, _read(task, f"moves.{cell}").columns)
         fetched = []
         for below in self._below(cell):
@@ -202,7 +204,7 @@ class LayeredSweep(StagedSweep):
             fetched.append(_read(task, f"values.{below}").take(places))
         options = [Options(each.offsets.to_numpy(), each.values.to_numpy()) for each in players]
         values = self.evaluate(options, pa.concat_tables(fetched) if fetched else None)
-        names = _in_notation(positions)
+        names = _from_texts(generator.in_notation(_as_texts(positions)), pa.large_string())
         _write(task, f"names.{cell}", [names])
         _write(task, f"values.{cell}", values)
         if len(positions):
@@ -233,17 +235,6 @@ def _as_texts(column: pa.Array) -> "Texts":
 def _from_texts(texts: "Texts", kind: pa.DataType) -> pa.Array:
     buffers = [None, pa.py_buffer(texts.offsets), pa.py_buffer(texts.text)]
     return pa.Array.from_buffers(kind, len(texts.offsets) - 1, buffers)
-
-
-def _in_notation(positions: pa.Array) -> pa.Array:
-    from gamesweep.games.sprouts.generator import Texts
-    from gamesweep_kernels.sprouts.census.texts import MOST_CHARACTERS_A_BYTE, fill_notation
-
-    text, offsets = _as_texts(positions)
-    out = np.empty(MOST_CHARACTERS_A_BYTE * len(text) + len(offsets), np.uint8)
-    ends = np.zeros(len(offsets), np.int64)
-    fill_notation(text, offsets, out, ends, np.zeros(256, np.int64))
-    return _from_texts(Texts(out, ends), pa.large_string())
 
 
 def _write(task: Task, name: str, columns: pa.Table | list[pa.Array]) -> None:

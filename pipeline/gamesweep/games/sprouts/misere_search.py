@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamesweep.core.messages import progress
+from gamesweep.core.search import LimitReached
 from gamesweep.core.units import amount, size
 from gamesweep.games.sprouts import generator
 from gamesweep.games.sprouts.misere_tables import Memory
@@ -42,17 +43,15 @@ class Tier(NamedTuple):
 _TIERS = (Tier(4, 0, 2**24), Tier(5, 2e6, 2**25), Tier(6, 3e7, 2**28), Tier(7, 1e9, 3 * 2**30))
 
 
-class GaveUp(Exception):
-    """A limit was reached. The message says which."""
-
-
 class _Thinned(Exception):
     """The lands have new numbers, so whatever was under way must start again."""
 
 
 class MisereSearch:
-    def __init__(self, seconds: float | None, memory_bytes: int) -> None:
-        self._deadline = math.inf if seconds is None else time.monotonic() + seconds
+    """`deadline` is by `time.monotonic`. Any call may raise LimitReached."""
+
+    def __init__(self, deadline: float, memory_bytes: float) -> None:
+        self._deadline = deadline
         self._memory = Memory(memory_bytes)
         self._memory.state["small"] = _SMALL_LIVES
         self._tiers = [tier for tier in _TIERS if tier.least_memory <= memory_bytes]
@@ -119,7 +118,7 @@ class MisereSearch:
         state, used = self._memory.state, self._memory.tables.used
         while (used[TASKS] or used[FRAMES]) and self._work < most_work:
             if time.monotonic() > self._deadline:
-                raise GaveUp("the time limit was reached")
+                raise LimitReached("the time limit was reached")
             state["budget"] = _WORK_A_CALL
             advance(self._memory.tables)
             self._work += _WORK_A_CALL - int(state["budget"])
@@ -134,7 +133,7 @@ class MisereSearch:
 
     def _make_room(self) -> None:
         if self._memory.state["short"] == TOO_MANY_MOVES:
-            raise GaveUp(f"a land has over {MAX_MOVES:,} moves")
+            raise LimitReached(f"a land has over {MAX_MOVES:,} moves")
         if self._memory.grow():
             return
-        raise _Thinned if self._memory.thin() else GaveUp("the memory limit was reached")
+        raise _Thinned if self._memory.thin() else LimitReached("the memory limit was reached")

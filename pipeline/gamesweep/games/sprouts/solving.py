@@ -11,6 +11,7 @@ from gamesweep.core.messages import notice
 from gamesweep.core.options import Option
 from gamesweep.core.search import Runner
 from gamesweep.games.sprouts import normal
+from gamesweep.games.sprouts.misere import solve_misere
 from gamesweep.games.sprouts.notation import format_position, parse_position
 from gamesweep.games.sprouts.playing import move_to
 from gamesweep.games.sprouts.result import SproutsSolution
@@ -24,6 +25,7 @@ def solve(
     position: object,
     runner: Runner | None = None,
     *,
+    misere: Annotated[bool, Option("The player who makes the last move loses.")] = False,
     nim: Annotated[bool, Option("Give the nim value too.")] = False,
     proof: Annotated[Path | None, _PROOF] = None,
     time_limit: Annotated[float | None, _TIME_LIMIT] = None,
@@ -39,9 +41,16 @@ def solve(
     deadline = math.inf if time_limit is None else time.monotonic() + time_limit
     parsed = parse_position(position)
     if proof is not None:
+        if misere:
+            raise InputError("Certificates are for normal play. Leave out --proof or --misere.")
         _check_writable(proof)
-    result = None if proof or runner else normal.by_plain_search(parsed, nim)
-    result = result or normal.by_kernels(parsed, nim, deadline, memory * 1e9, proof, runner)
+    if misere:
+        if runner is not None:
+            notice("A misère search is not shared or saved: it runs here, on one core.")
+        result = solve_misere(parsed, nim, deadline, memory * 1e9)
+    else:
+        quick = None if proof or runner else normal.by_plain_search(parsed, nim)
+        result = quick or normal.by_kernels(parsed, nim, deadline, memory * 1e9, proof, runner)
     if proof is not None and result.outcome is None:
         notice(f"Nothing was proved, so {proof} was not written.")
     winning = [] if result.winning_child is None else [move_to(result.winning_child)]
