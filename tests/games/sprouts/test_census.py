@@ -1,12 +1,17 @@
+import itertools
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import gamesweep as gs
 from gamesweep.core.sweep import Estimate
 from gamesweep.games.sprouts import generator
 from gamesweep.games.sprouts.census import Census
-from gamesweep.games.sprouts.notation import format_position, lives, parse_position
+from gamesweep.games.sprouts.layers import LayeredSweep
+from gamesweep.games.sprouts.notation import Colour, format_position, lives, parse_position
 from gamesweep.games.sprouts.sweeping import recheck
 from gamesweep_kernels.sprouts.census.texts import fill_lives_and_hashes
 from tests.reference import sprouts as naive
@@ -68,6 +73,46 @@ def test_many_cells_and_an_interruption_give_the_same_table(monkeypatch):
     assert resumed.shards_run + resumed.shards_reused > expected.shards_run
     pd.testing.assert_frame_equal(rows(resumed), rows(expected))
     assert totals(resumed).equals(totals(expected))
+
+
+class WhoWins(LayeredSweep):
+    """Hot Antwerp Sprouts: whether each player wins by moving first."""
+
+    def rules(self):
+        return [generator.Rules(0b011, True, Colour.BLUE), generator.Rules(0b101, True, Colour.RED)]
+
+    def estimate_layer(self, lives):
+        return Estimate(1, 1, 1)
+
+    def evaluate(self, options, children):
+        def wins(player):
+            replies = children[1 - player].to_pylist() if children else []
+            firsts, rows = options[player]
+            return [not all(replies[r] for r in rows[a:b]) for a, b in itertools.pairwise(firsts)]
+
+        return pa.table({"left": pa.array(wins(0), "bool"), "right": pa.array(wins(1), "bool")})
+
+    def record(self, lives, positions, values, task):
+        pass
+
+    def conclude(self, cells, task):
+        for positions, values in cells:
+            task.wins.update(zip(positions.to_pylist(), values.to_pylist(), strict=True))
+
+
+def test_the_walk_serves_two_players():
+    def wins(drawing, own, other):
+        moves = naive.children(drawing, "W" + own, own)
+        return not all(wins(child, other, own) for child in moves)
+
+    state, walk = {}, WhoWins(2)
+    task = SimpleNamespace(read=state.get, write=state.__setitem__, heartbeat=bool, wins={})
+    for shard in next(walk.stages(None)).shards:
+        walk.compute(shard.span, task)
+    assert len(task.wins) > 40
+    for position, found in task.wins.items():
+        drawing = naive.read(position)
+        assert found == {"left": wins(drawing, "B", "R"), "right": wins(drawing, "R", "B")}
 
 
 @pytest.mark.parametrize("spots", ["0", "9", "2.5"])

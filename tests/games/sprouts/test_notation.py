@@ -113,6 +113,11 @@ def test_bad_numbers(typed):
         parse_position(typed)
 
 
+def test_digits_that_could_be_spots_are_read_with_a_notice(caplog):
+    assert lives(parse_position("112")) == 5
+    assert "0*112" in caplog.text
+
+
 def test_lives():
     assert lives(start(5)) == 15
     assert lives(parse_position("0.1a2a.A|2A")) == 9

@@ -40,7 +40,7 @@ class Tier(NamedTuple):
     least_memory: int
 
 
-_TIERS = (Tier(4, 0, 2**24), Tier(5, 2e6, 2**25), Tier(6, 3e7, 2**28), Tier(7, 1e9, 3 * 2**30))
+_TIERS = (Tier(4, 0, 2**24), Tier(5, 2e6, 2**25), Tier(6, 3e7, 2**28))
 
 
 class _Thinned(Exception):

@@ -13,13 +13,15 @@ from enum import IntEnum
 from typing import NamedTuple, NoReturn
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.messages import notice
 from gamesweep.core.text import parse_integer, plain
 from gamesweep.games.sprouts.planarity import undrawable_corner
 
-MAX_SPOTS = 250
-MAX_LIVES = 3 * MAX_SPOTS
+MAX_SPOTS = 120
+MAX_LIVES = 750  # Of all the lands together.
 FIRST_LETTER = 3
 _MAX_LETTER_NUMBER = 200
+_LIKE_SPOTS = ("111", "112")
 _LOWER, _UPPER = "abcdefghijkl", "ABCDEFGHIJKLMNOPQRSTUVWXY"
 
 
@@ -79,6 +81,8 @@ def parse_position(typed: object, *, colours: bool = False) -> Position:
     text = plain(typed).strip("'\"").strip()
     if _is_number(text):
         return start(parse_integer(text, "The number of spots"))
+    if text in _LIKE_SPOTS:
+        notice(f"Reading {text} as a boundary. For that many spots, write 0*{text}.")
     return parse_notation(text, colours=colours)
 
 

@@ -82,9 +82,9 @@ def _lines(boundaries: list[str], x: str, y: str, z: str) -> Iterator[tuple[str,
             for (u, u_dead), (v, v_dead) in itertools.product(_opened(one, x), _opened(other, y)):
                 yield ".".join([u + z + v + z, *rest]), u_dead + v_dead
     for boundary in stock:
-        shares = _shares(stock - Counter([boundary]))
-        for inside, outside, dead in _cuts(boundary, x, y, z):
-            for within, without in shares:
+        cuts = list(_cuts(boundary, x, y, z))
+        for within, without in _shares(stock - Counter([boundary])) if cuts else ():
+            for inside, outside, dead in cuts:
                 yield f"{inside}{within}|{outside}{without}", dead
 
 
@@ -113,16 +113,14 @@ def _cuts(boundary: str, x: str, y: str, z: str) -> Iterator[tuple[str, str, str
                 yield p + between + q + z, q + beyond + p + z, p_dead + q_dead
 
 
-def _shares(stock: Counter[str]) -> list[tuple[str, str]]:
+def _shares(stock: Counter[str]) -> Iterator[tuple[str, str]]:
     """Every way to put boundaries on the two sides of a line."""
-    shares = [("", "")]
-    for boundary, count in stock.items():
-        shares = [
-            (within + f".{boundary}" * k, without + f".{boundary}" * (count - k))
-            for within, without in shares
-            for k in range(count + 1)
-        ]
-    return shares
+    for counts in itertools.product(*(range(count + 1) for count in stock.values())):
+        inside = list(zip(stock, counts, strict=True))
+        yield (
+            "".join(f".{boundary}" * k for boundary, k in inside),
+            "".join(f".{boundary}" * (stock[boundary] - k) for boundary, k in inside),
+        )
 
 
 def _rotations(boundary: str) -> list[str]:
