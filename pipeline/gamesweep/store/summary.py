@@ -34,6 +34,19 @@ def _run_starts(*keys: NDArray[Any]) -> NDArray[np.intp]:
     return np.flatnonzero(changes)
 
 
+def _sorting(*keys: NDArray[Any]) -> NDArray[np.intp]:
+    """The stable order by each key in turn. One packed key merges sorted runs in linear time."""
+    packed, room = np.zeros(len(keys[0]), np.int64), 1
+    for key in keys:
+        least = int(key.min(initial=0))
+        size = int(key.max(initial=0)) - least + 1
+        room *= size
+        if room >= 2**63:
+            return np.lexsort(keys[::-1])
+        packed = packed * size + (key.astype(np.int64, copy=False) - least)
+    return np.argsort(packed, kind="stable")
+
+
 def _integers(values: ArrayLike) -> NDArray[np.int64]:
     given = np.atleast_1d(values)
     exact = given.astype(np.int64, copy=False)
@@ -56,13 +69,13 @@ def tally(
     step, value, count, rank = np.broadcast_arrays(*map(_integers, given))
     if ranks is None:
         rank = np.arange(len(step))
-    order = np.lexsort((rank, value, step))
+    order = _sorting(step, value, rank)
     order = order[count[order] > 0]
     starts = _run_starts(step[order], value[order])
     first = order[starts]
     columns = [
         from_numpy(step[first]),
-        from_strings([quantity] * len(first)),
+        from_strings([quantity]).take(from_numpy(np.zeros(len(first), np.int8))),
         from_numpy(value[first]),
         from_numpy(np.add.reduceat(count[order], starts)),
         from_strings([example(each) for each in rank[first].tolist()]),
@@ -80,7 +93,7 @@ def merge(tallies: Sequence[pa.Table]) -> pa.Table:
     names = pc.dictionary_encode(whole["quantity"].chunk(0))
     quantity = np.from_dlpack(pc.rank(names.dictionary).take(names.indices))
     step, value, count, rank = (to_numpy(whole[c]) for c in ("step", "value", "count", "rank"))
-    order = np.lexsort((rank, value, quantity, step))
+    order = _sorting(step, quantity, value, rank)
     starts = _run_starts(step[order], quantity[order], value[order])
     totals = from_numpy(np.add.reduceat(count[order], starts))
     merged = whole.take(from_numpy(order[starts]))
