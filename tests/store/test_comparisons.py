@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.spec import BitsColumn, Column, Spec
-from gamesweep.store import comparisons, sql
+from gamesweep.store import comparisons, mask_tests, sql, views
 from gamesweep.store.row_filter import RowFilter
 
 COLUMNS = (
@@ -49,7 +49,8 @@ def connection():
 
 
 def translated(connection, where):
-    tree = sql.parse(connection, f"select 1 where {where}")
+    tree = sql.parse(connection, f"from sets where {where}")
+    mask_tests.rewrite(connection, tree, {"sets": SPEC})
     return comparisons.translate(tree["statements"][0]["node"]["where_clause"], SPEC)
 
 
@@ -59,6 +60,14 @@ def test_a_translated_condition_keeps_the_rows_that_duckdb_keeps(connection, whe
     if condition := translated(connection, where):
         kept = ROWS.filter(condition.holds(ROWS))
         assert kept["mask"].to_pylist() == by_duckdb(connection, ROWS, where)
+
+
+def test_bit_lengths_are_exact(connection):
+    masks = sorted({m for k in range(63) for m in (2**k - 1, 2**k, 2**k + 1, 2 ** (k + 2) // 3)})
+    masks.append(2**63 - 1)
+    connection.register("edges", pa.table({"mask": masks}))
+    found = connection.execute(f"select {views.select_list(COLUMNS[2:3])} from edges").fetchall()
+    assert found == [(mask.bit_length(),) for mask in masks]
 
 
 def test_plain_comparisons_are_translated(connection):

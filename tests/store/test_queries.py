@@ -90,6 +90,8 @@ conditions = st.one_of(
     st.builds("{} = S.Moves".format, lists),
     st.builds("moves {} ({}, {})".format, st.sampled_from(["in", "not in"]), lists, lists),
     st.builds("{} in moves".format, small),
+    st.builds("not max_move {} {}".format, st.sampled_from(["=", "<", "<=", ">", ">="]), small),
+    st.builds("max_move between {} and {}".format, small, small),
     st.builds("not list_contains(moves, {})".format, small),
     st.builds("list_has_{}(moves, {})".format, st.sampled_from(["all", "any"]), lists),
     st.builds("len(moves) * 100 = {}00".format, st.integers(0, 4)),

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from gamesweep.core.spec import BitsColumn, Spec
-from gamesweep.store.sql import Node
+from gamesweep.core.spec import Spec
+from gamesweep.store.sql import Node, whole_number
 
 _COMPARISONS = {
     "COMPARE_EQUAL": operator.eq,
@@ -53,29 +53,13 @@ def can_test(rows: pa.Table) -> bool:
 
 
 def translate(node: Node, spec: Spec) -> Condition | None:
-    """The condition, if it only compares integer columns with constants, joined by AND and OR."""
+    """The condition, if it only compares stored integers with constants, joined by AND and OR."""
     if join := _JOINS.get(node["type"]):
         parts = [part for child in node["children"] if (part := translate(child, spec))]
         return _Joined(join, parts) if len(parts) == len(node["children"]) else None
     if node["class"] != "COMPARISON" or not (compare := _COMPARISONS.get(node["type"])):
         return None
-    names = [name.lower() for name in node["left"].get("column_names", [])]
-    column = next((column for column in spec.columns if [column.name] == names), None)
-    literal = node["right"].get("literal") or {}
-    if column is None or literal.get("kind") != "INTEGER" or not literal["text"].isdecimal():
-        return None
-    constant = int(literal["text"])
-    if isinstance(column, BitsColumn):
-        return _on_mask(column, compare, constant)
-    return _Comparison(column.name, compare, constant) if column.type.startswith("int") else None
-
-
-def _on_mask(column: BitsColumn, compare: Any, length: int) -> Condition | None:
-    """The masks of one bit length are a range."""
-    if column.encoding != "bit_length" or not 1 <= length <= 63:
-        return None
-    if compare in (operator.lt, operator.ge):
-        return _Comparison(column.mask, compare, 1 << (length - 1))
-    if compare in (operator.le, operator.gt):
-        return _Comparison(column.mask, compare, (1 << length) - 1)
-    return None
+    name = node["left"].get("column_names", [""])[-1].lower()
+    is_integer = any(c.name == name and c.type.startswith("int") for c in spec.stored_columns)
+    constant = whole_number(node["right"])
+    return _Comparison(name, compare, constant) if is_integer and constant is not None else None

@@ -71,6 +71,13 @@ def nodes(tree: Any) -> Iterator[Node]:
             pending += node
 
 
+def whole_number(node: Node) -> int | None:
+    """The value of a constant that is written as digits alone."""
+    written = node.get("literal") or {}
+    is_digits = written.get("kind") == "INTEGER" and written["text"].isdecimal()
+    return int(written["text"]) if is_digits else None
+
+
 def refusal(error: Exception, what: str = "") -> GamesweepError:
     """DuckDB's complaint in two lines, as the error of the kind that it is."""
     lines = str(error).partition("\n\nLINE ")[0].strip().splitlines()

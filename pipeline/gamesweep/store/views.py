@@ -24,8 +24,10 @@ def sql_type(column: Column | BitsColumn) -> str:
     return "BIGINT[]" if column.type.startswith("list<") else _SQL_TYPES.get(column.type, "BIGINT")
 
 
-def bit_length(mask: str) -> str:
-    return f"(case when {mask} = 0 then 0 else length(bin({mask})) end)"
+def _bit_length(mask: str) -> str:
+    # Without the bit below its highest, a mask is under 4/3 of a power of two, so no rounding of
+    # the logarithm can reach the next whole number.
+    return f"(floor(log2(({mask} & ~({mask} >> 1))::DOUBLE + 0.5) + 0.25)::BIGINT + 1)"
 
 
 def _expression(column: Column | BitsColumn) -> str:
@@ -35,8 +37,8 @@ def _expression(column: Column | BitsColumn) -> str:
     if column.encoding == "bit_count":
         return f"bit_count({mask})"
     if column.encoding == "bit_length":
-        return bit_length(mask)
-    bits = f"range(1, {bit_length(mask)} + 1)"
+        return _bit_length(mask)
+    bits = f"range(1, {_bit_length(mask)} + 1)"
     return f"list_filter({bits}, lambda __bit: ({mask} >> (__bit - 1)) & 1 = 1)"
 
 
