@@ -31,7 +31,9 @@ def allowed(*command):
 def test_an_unreachable_scheduler_is_named(monkeypatch):
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "1s")
     address = f"tcp://127.0.0.1:{free_port()}"
-    done = sweep_on(address)
+    monkeypatch.setenv("DASK_SCHEDULER_ADDRESS", address)
+    command = [*GAMESWEEP, "sweep", "digits", "--below", "9"]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr.startswith(f"Error: No Dask scheduler answers at {address}")
     assert len(done.stderr.splitlines()) == 2

@@ -1,6 +1,7 @@
 """The `gamesweep` command: finds a subcommand, and turns errors into exit statuses."""
 
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -98,9 +99,12 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # No linear algebra runs here, and starting its threads delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make millions of objects and no garbage: collecting less often saves half a second.
+    gc.set_threshold(100_000)
     try:
         gamesweep(prog_name="gamesweep")
     except SystemExit as stop:
+        gc.freeze()
         if stop.code != INTERRUPTED:
             raise
         # A worker thread may be deep in a compilation, and a normal exit would wait for it.

@@ -31,6 +31,14 @@ def core_count() -> int:
     return int(CPU_COUNT)
 
 
+def _configured_scheduler() -> str | None:
+    """The scheduler that Dask's own configuration names, as by $DASK_SCHEDULER_ADDRESS."""
+    import dask.config
+
+    address: str | None = dask.config.get("scheduler-address", None)
+    return address
+
+
 class Workers:
     """Nothing starts until there is work, and what was started stops with the context."""
 
@@ -52,6 +60,8 @@ class Workers:
             raise InputError(f"client= must be a distributed.Client, not {excerpt(client)}.")
         self._scheduler = None if scheduler is None else os.fspath(scheduler)
         self._queue = queue if workers is None and scheduler is None and client is None else None
+        if workers is None and scheduler is None and client is None and queue is None:
+            self._scheduler = _configured_scheduler()
         self._client = client
         self._local_processes: bool | None = None
         self._started = contextlib.ExitStack()
