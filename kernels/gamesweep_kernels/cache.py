@@ -75,7 +75,9 @@ class KernelCache:
     def load_overload(self, signature: Any, context: Any) -> Any:
         if not (payload := self._read()):
             return None
-        context.refresh()
+        # This imports most of Numba, for a third of a second. Only reference counting needs it.
+        if b"NRT_" in payload:
+            context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
