@@ -1,10 +1,12 @@
 """Periods of many sets in one call, as long as each sequence fits on a tape that stays in cache."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from math import isqrt
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
+from numpy.typing import NDArray
 
 from gamesweep_kernels.bits import leading_zeros
 from gamesweep_kernels.jit import helper, inline, kernel
@@ -29,6 +31,7 @@ from gamesweep_kernels.subtraction_wide.words import (
     Words,
     at,
     bits_from,
+    quotient,
     signed,
     window_words,
 )
@@ -42,6 +45,16 @@ _TAPE_WORDS = 2**15 + 72  # No power of two, so that planes do not compete for c
 _WORK_A_CALL = 100_000_000  # In moves tried on a word of a plane.
 # Sets this small mostly have a period that divides the sum of two moves.
 _MOST_MOVES_TO_GUESS = 4
+
+
+def _least_primes(stop: int) -> NDArray[np.int16]:
+    least = np.arange(stop, dtype=np.int16)
+    for factor in range(isqrt(stop), 1, -1):
+        least[factor * factor :: factor] = factor
+    return least
+
+
+_LEAST_PRIMES = _least_primes(1 << 14)
 
 
 @inline
@@ -61,18 +74,27 @@ def _guess_period(tape: Words, stop: int, planes: int, window: int, moves: Integ
     return 0
 
 
+@inline
+def _least_prime(number: int) -> Any:
+    if number < len(_LEAST_PRIMES):
+        return signed(_LEAST_PRIMES[at(number)])
+    factor = 2
+    while factor * factor <= number:
+        if quotient(number, factor) * factor == number:
+            return factor
+        factor = (factor + 1) | 1
+    return number
+
+
 @helper
 def _least_period(tape: Words, stop: int, planes: int, window: int, period: int) -> int:
     """The least period divides any other, so divide out primes while the last window repeats."""
-    rest, factor = np.uint32(period), np.uint32(2)
+    rest = period
     while rest > 1:
-        if factor * factor > rest:
-            factor = rest
-        while np.uint32(rest % factor) == 0:
-            rest = np.uint32(rest // factor)
-            if _is_period(tape, stop, planes, window, period // signed(factor)):
-                period //= signed(factor)
-        factor = np.uint32((factor + 1) | 1)
+        prime = _least_prime(rest)
+        rest = quotient(rest, prime)
+        if _is_period(tape, stop, planes, window, quotient(period, prime)):
+            period = quotient(period, prime)
     return period
 
 

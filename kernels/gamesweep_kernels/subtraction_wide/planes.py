@@ -25,15 +25,15 @@ from gamesweep_kernels.subtraction_wide.words import (
     Words,
     at,
     bits_from,
-    signed,
+    quotient,
     spliced,
 )
 
 # Moves this long reach back past whole vectors of words, so their loop is vectorized.
 _FAR = 1024
 _MOST_WORDS_A_BLOCK = 256
-# Past this, sieving a word is quicker.
-_MOST_ROUNDS = 12
+# Sieving a word costs about as much as trying this many moves in rounds.
+_SIEVE_COST = 48
 
 
 @inline
@@ -42,12 +42,6 @@ def _count_below(moves: Integers, bound: int) -> int:
     while count < len(moves) and moves[count] < bound:
         count += 1
     return count
-
-
-@inline
-def _rounds(move: int) -> Any:
-    """How many rounds settle a word. Dividing 32 bits is much quicker than 64."""
-    return signed(np.uint32(63) // np.uint32(move))
 
 
 @inline
@@ -85,8 +79,11 @@ def _blocked_by_earlier(plane: Words, word: int, moves: Any) -> Any:
 def _fill_by_rounds(
     plane: Words, start: int, stop: int, moves: Any, doubled: int, iterated: Any, rounds: int
 ) -> None:
-    """Within a word, one move is solved outright, and each round of the `iterated` ones settles
-    as many more heaps as the least of them is long. Tuples of moves stay in registers."""
+    """Within a word, solve the `doubled` move outright and iterate the other short ones.
+
+    Each round settles as many more heaps as the least `iterated` move is long. Moves that come as
+    tuples stay in registers.
+    """
     for word in range(start, stop):
         free = ~_blocked_by_earlier(plane, word, moves)
         chosen = _alternate(free, doubled)
@@ -111,31 +108,39 @@ def _padded(moves: Integers, first: int, stop: int) -> tuple[int, int, int, int,
     )
 
 
+@inline
+def _fill_by_sieve(plane: Words, start: int, stop: int, moves: Integers, near: int) -> None:
+    reach = ONE
+    for move in moves[:near]:
+        reach |= ONE << np.uint64(move)
+    for word in range(start, stop):
+        plane[at(word)] = _sieve(~_blocked_by_earlier(plane, word, moves), reach)
+
+
+@inline
+def _plan_rounds(moves: Integers, near: int) -> tuple[int, int]:
+    """How many moves to solve outright, 0 or 1, and how many rounds the others then need."""
+    by_first = quotient(63, moves[0])
+    by_second = quotient(63, moves[1]) if near > 1 else 0
+    doublings = 64 - leading_zeros(np.uint64(by_first))
+    return (1, by_second) if (by_second + 1) * doublings + by_second < by_first else (0, by_first)
+
+
 @helper
 def _fill_in_turn(plane: Words, moves: Integers, start: int, stop: int) -> None:
     """Each word comes in as the heaps that are ruled out, and leaves as those that are chosen."""
     near = _count_below(moves, 64)
-    first = rounds = 0
-    doubled = 64
-    if near:
-        rounds, by_second = _rounds(moves[0]), _rounds(moves[1]) if near > 1 else 0
-        if (by_second + 1) * (64 - leading_zeros(np.uint64(rounds))) + by_second < rounds:
-            first, doubled, rounds = 1, moves[0], by_second
-    if len(moves) > 5 and rounds * near < 3 * _MOST_ROUNDS:
-        _fill_by_rounds(plane, start, stop, moves, doubled, moves[first:near], rounds)
-        return
-    if len(moves) > 5 or rounds > _MOST_ROUNDS:
-        reach = ONE
-        for move in moves[:near]:
-            reach |= ONE << np.uint64(move)
-        for word in range(start, stop):
-            plane[at(word)] = _sieve(~_blocked_by_earlier(plane, word, moves), reach)
-        return
-    every, iterated = _padded(moves, 0, len(moves)), _padded(moves, first, near)
-    if len(moves) > 3:
+    outright, rounds = _plan_rounds(moves, near)
+    doubled = moves[0] if outright else 64
+    every, iterated = _padded(moves, 0, len(moves)), _padded(moves, outright, near)
+    if rounds * max(near, 3) > _SIEVE_COST:
+        _fill_by_sieve(plane, start, stop, moves, near)
+    elif len(moves) <= 3:
+        _fill_by_rounds(plane, start, stop, every[:3], doubled, iterated[:3], rounds)
+    elif len(moves) <= 5:
         _fill_by_rounds(plane, start, stop, every, doubled, iterated, rounds)
     else:
-        _fill_by_rounds(plane, start, stop, every[:3], doubled, iterated[:3], rounds)
+        _fill_by_rounds(plane, start, stop, moves, doubled, moves[outright:near], rounds)
 
 
 @inline

@@ -34,6 +34,12 @@ def signed(number: Any) -> Any:
 
 
 @inline
+def quotient(number: int, divisor: int) -> Any:
+    """For natural numbers of 32 bits, which divide much quicker than signed ones of 64."""
+    return np.int64(np.uint32(number) // np.uint32(divisor))
+
+
+@inline
 def spliced(low: Any, high: Any, offset: int) -> Any:
     """The 64 bits that start `offset` bits into `low`, for an offset of 0 to 63."""
     return low >> np.uint64(offset) | high << ONE << np.uint64(63 - offset)

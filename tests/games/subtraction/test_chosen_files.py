@@ -68,6 +68,11 @@ def test_the_folder_of_a_table_of_masks(tmp_path):
     assert read(tmp_path) == [[2, 5, 7], [1]]
 
 
+@pytest.mark.parametrize("content", ['["2", "5", "7"]', '{"moves": [2, 5, 7], "tags": ["a"]}'])
+def test_json_of_one_set(tmp_path, content):
+    assert read(tmp_path, content) == [[2, 5, 7]]
+
+
 def test_max_move_skips_sets(tmp_path):
     assert read(tmp_path, json.dumps(SETS), max_move=7) == [[2, 5, 7], [4]]
 

@@ -36,7 +36,7 @@ def probe(source: Source, *, nim: bool, limit: int, sequences: bool, all_initial
     sets = source.take((edges[:-1] + edges[1:]) // 2)
     heaps = _heaps(sets, limit)
     seconds = _seconds_for_all_initial(sets) if all_initial else _seconds(sets, heaps, nim)
-    size = 4.0 + 0.5 * sets.sizes
+    size = 1.5 + 0.5 * sets.sizes
     if sequences:
         spelt = np.minimum(heaps, MOST_TERMS)
         seconds, size = seconds + 1e-4 + 2e-8 * spelt, size + 0.02 * spelt

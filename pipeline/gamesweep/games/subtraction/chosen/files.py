@@ -9,7 +9,7 @@ from typing import Any
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.text import read_text
-from gamesweep.games.subtraction.chosen.file_columns import Row, move_columns, set_in
+from gamesweep.games.subtraction.chosen.file_columns import SET_COLUMN, Row, move_columns, set_in
 from gamesweep.games.subtraction.chosen.source import Description, Listed, Sets
 from gamesweep.games.subtraction.chosen.text_files import text_rows
 from gamesweep.games.subtraction.notation import Moves, parse_moves
@@ -36,8 +36,8 @@ def sets_in_file(path: Path, max_move: int | None) -> Listed:
         raise InputError(f"{path} holds no set{bound}. Give one a row, such as 2,5,7.")
     listed = Sets.of(kept)
     digest = hashlib.sha256(listed.offsets.tobytes() + listed.moves.tobytes()).hexdigest()[:16]
-    name = "_".join(["", *re.findall("[a-z0-9]+", path.stem.lower())])[:30].rstrip("_")
-    name = name.replace("_summary", "") or "_file"
+    words = [word for word in re.findall("[a-z0-9]+", path.stem.lower()) if word != "summary"]
+    name = "_".join(["_from", *(words or ["file"])])[:30].rstrip("_")
     settings = {"sets": "file", "contents": digest}
     return Listed(Description(name, f"Subtraction sets from {path.name}", settings), listed)
 
@@ -93,25 +93,29 @@ def _json_rows(text: str) -> Iterator[Row]:
 def _json_items(text: str) -> list[tuple[int, Any]]:
     try:
         items = list(_json_values(text, 0))
-        start, whole = items[0]
-        if len(items) == 1 and isinstance(whole, dict):
-            nested = [key for key, value in whole.items() if _holds_sets(value)]
-            if len(nested) == 1:
-                opening = re.search(rf'"{re.escape(nested[0])}"\s*:\s*\[', text)
-                return list(_json_values(text, opening.end())) if opening else items
-        return (
-            list(_json_values(text, start + 1)) if len(items) == 1 and _holds_sets(whole) else items
-        )
+        inside = _start_of_sets(text, *items[0]) if len(items) == 1 else None
+        return items if inside is None else list(_json_values(text, inside))
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno}: this is not valid JSON. {error.msg}.") from None
     except (RecursionError, ValueError):
         raise InputError("as JSON: it nests too deeply, or has a number far too long.") from None
 
 
+def _start_of_sets(text: str, start: int, whole: Any) -> int | None:
+    """Where a document's array of sets opens, or None if the document is itself one set."""
+    if not isinstance(whole, dict):
+        return start + 1 if _holds_sets(whole) else None
+    named = [key for key in whole if SET_COLUMN.fullmatch(key)] or list(whole)
+    keys = [key for key in named if _holds_sets(whole[key])]
+    opening = len(keys) == 1 and re.search(rf'"{re.escape(keys[0])}"\s*:\s*\[', text)
+    return opening.end() if opening else None
+
+
 def _holds_sets(value: Any) -> bool:
-    return isinstance(value, list) and (
-        not value or any(isinstance(v, list | dict | str) for v in value)
-    )
+    def is_set(item: Any) -> bool:
+        return isinstance(item, list | dict) or (isinstance(item, str) and not item.isdigit())
+
+    return isinstance(value, list) and (not value or any(map(is_set, value)))
 
 
 def _json_values(text: str, at: int) -> Iterator[tuple[int, Any]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -29,9 +30,9 @@ _MOVES_A_BATCH = 2**20
 _TERMS_A_ROW_GROUP = 2**23
 
 _SET_COLUMNS = (
-    Column("moves", "list<int32>", tables.MOVES_MEANING),
-    Column("max_move", "int32", tables.MAX_MOVE_MEANING),
-    Column("n_moves", "int32", tables.N_MOVES_MEANING),
+    Column("moves", "list<int32>", tables.MOVES_MEANING, "plain"),
+    Column("max_move", "int32", tables.MAX_MOVE_MEANING, "plain"),
+    Column("n_moves", "int32", tables.N_MOVES_MEANING, "plain"),
 )
 _UNKNOWN = "Preperiod + period is over the limit, so the results are NULL."
 _CYCLE_COLUMNS = (
@@ -100,7 +101,10 @@ class ChosenSets(_OverSource):
             costs.probe(source, nim=nim, limit=limit, sequences=sequences, all_initial=False),
         )
         self._convention, self._limit, self._sequences = convention, limit, sequences
-        columns = [*tables.result_columns(nim=nim, wide=True), Column("unknown", "bool", _UNKNOWN)]
+        columns = [
+            replace(each, layout="split") for each in tables.result_columns(nim=nim, wide=True)
+        ]
+        columns.append(Column("unknown", "bool", _UNKNOWN))
         unrolled = None
         if sequences:
             columns += _sequence_columns(convention)
