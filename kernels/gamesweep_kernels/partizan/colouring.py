@@ -10,7 +10,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from gamesweep_kernels.bits import popcount, trailing_zeros
+from gamesweep_kernels.bits import popcount
 from gamesweep_kernels.jit import helper, inline, kernel
 from gamesweep_kernels.partizan.graph import (
     EXPANDED,
@@ -21,6 +21,7 @@ from gamesweep_kernels.partizan.graph import (
     can_expand,
     end_node,
     end_side,
+    lowest,
 )
 
 MAX_VERTICES = 31
@@ -45,18 +46,13 @@ BOARD = np.dtype(
 
 
 @inline
-def _lowest(vertices: int) -> int:
-    return trailing_zeros(np.uint64(vertices))
-
-
-@inline
 def _first_component(board: Board, left: int, right: int) -> int:
     """The vertices that the lowest one reaches, along edges by which a move can still matter."""
     live = left | right
     found = waiting = live & -live
     by_left, by_right = (right, left) if board.is_snort else (left, right)
     while waiting:
-        vertex = _lowest(waiting)
+        vertex = lowest(waiting)
         affected = by_left * (left >> vertex & 1) | by_right * (right >> vertex & 1)
         fresh = board.neighbours[vertex] & affected & ~found
         found |= fresh
@@ -126,7 +122,7 @@ def expand_colourings(frontier: Frontier, boards: NDArray[np.void], budget: int)
         for side in range(2):
             moves = 0 if splits else right if side else left
             while moves:
-                vertex = _lowest(moves)
+                vertex = lowest(moves)
                 moves &= moves - 1
                 to_left = board.neighbours[vertex] * (side == board.is_snort) | 1 << vertex
                 to_right = board.neighbours[vertex] * (side != board.is_snort) | 1 << vertex

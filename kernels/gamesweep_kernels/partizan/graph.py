@@ -6,6 +6,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from gamesweep_kernels.bits import trailing_zeros
 from gamesweep_kernels.jit import helper, inline
 from gamesweep_kernels.partizan.slots import (
     EMPTY,
@@ -68,6 +69,12 @@ def new_frontier(roots: list[int]) -> Frontier:
 
 FRONTIER_TYPE = numba.typeof(new_frontier([]))
 GRAPH_TYPE = numba.typeof(Graph(*new_frontier([])[:3]))
+
+
+@inline
+def lowest(members: int) -> int:
+    """The first of a set of edges or vertices."""
+    return trailing_zeros(np.uint64(members))
 
 
 @inline

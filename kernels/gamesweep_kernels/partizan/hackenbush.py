@@ -7,7 +7,6 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from gamesweep_kernels.bits import trailing_zeros
 from gamesweep_kernels.jit import helper, inline, kernel
 from gamesweep_kernels.partizan.graph import (
     EXPANDED,
@@ -18,6 +17,7 @@ from gamesweep_kernels.partizan.graph import (
     can_expand,
     end_node,
     end_side,
+    lowest,
 )
 from gamesweep_kernels.partizan.slots import EMPTY, KEY, SLOTS_TYPE, VALUE, Slots, find, has_room
 
@@ -49,11 +49,6 @@ PICTURE = np.dtype(
 _PICTURE_TYPE = numba.from_dtype(PICTURE)[::1]
 
 
-@inline
-def _lowest(edges: int) -> int:
-    return trailing_zeros(np.uint64(edges))
-
-
 @helper
 def _survey(picture: Picture, state: int) -> int:
     """Return the edges of the first branch from the ground, and fill `severed` for them.
@@ -62,7 +57,7 @@ def _survey(picture: Picture, state: int) -> int:
     leaves the subtree above it.
     """
     feet = state & picture.meeting[0]
-    first = _lowest(feet)
+    first = lowest(feet)
     picture.severed[first] = 1 << first
     if picture.ends[first] == 0:
         return 1 << first
@@ -75,7 +70,7 @@ def _survey(picture: Picture, state: int) -> int:
         fresh = edges & ~branch
         branch |= edges
         while fresh:
-            edge = _lowest(fresh)
+            edge = lowest(fresh)
             fresh &= fresh - 1
             other = picture.ends[edge] ^ vertex
             picture.severed[edge] = 1 << edge
@@ -105,7 +100,7 @@ def _add_cuts(frontier: Frontier, picture: Picture, branch: int, side: int) -> N
     untried = own = branch & picture.cuttable[side]
     has_green = own & picture.cuttable[1 - side] != 0
     while untried:
-        edge = _lowest(untried)
+        edge = lowest(untried)
         untried &= untried - 1
         near, far = _standing(picture, branch, edge)
         if has_green or own & ~(near | far) == 1 << edge:
@@ -168,7 +163,7 @@ def wins_misere(pictures: NDArray[np.void], memo: Slots, root: int, first: int, 
             picture.untried[depth] = state & picture.cuttable[side]
             answer = 1 if picture.untried[depth] else 0  # As if a cut had failed, or had won.
         if memo[slot, KEY] == EMPTY and answer and picture.untried[depth]:
-            edge = _lowest(picture.untried[depth])
+            edge = lowest(picture.untried[depth])
             picture.untried[depth] ^= 1 << edge
             picture.states[depth + 1] = _after_cut(picture, state, edge)
             depth, answer, budget = depth + 1, UNDECIDED, budget - 1

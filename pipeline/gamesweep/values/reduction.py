@@ -2,6 +2,7 @@
 
 import functools
 import math
+import operator
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ from gamesweep.values.limits import check_time
 from gamesweep.values.order import at_most
 
 _NoBetter = Callable[[Form, Form], bool]
+_stops = operator.attrgetter("lower", "upper")
 
 
 def canonical(left: Iterable[Form], right: Iterable[Form]) -> Form:
@@ -24,8 +26,11 @@ def _canonical(left: frozenset[Form], right: frozenset[Form]) -> Form:
         return simple(number)
     if left == right and (nimber := _mex(left)) is not None:
         return nimber
-    best_left, best_right = _undominated(left, at_most), _undominated(right, _at_least)
-    game = unreduced(best_left, best_right)
+    # The best options tend to have the best stops, and to try them first saves comparisons.
+    game = unreduced(
+        _undominated(sorted(left, key=_stops, reverse=True), at_most),
+        _undominated(sorted(right, key=_stops), _at_least),
+    )
     return assemble(_bypassed(game, 0, at_most), _bypassed(game, 1, _at_least))
 
 

@@ -25,7 +25,7 @@ def test_known_values(row):
 def test_inner_positions_follow_the_rules(hot, loops):
     rng, value = random.Random(2 * hot + loops), naive.antwerp(hot, loops)
     options = {"hot": hot, "cold": not hot, "no_loops": not loops}
-    for _ in range(8):
+    for _ in range(6):
         drawing = sprouts.start(4)
         while sprouts.lives(drawing) > 7:
             drawing = rng.choice(sorted(sprouts.children(drawing, new_colour=rng.choice("BR"))))

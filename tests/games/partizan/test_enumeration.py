@@ -38,6 +38,12 @@ def test_canonical_labels_ignore_the_given_ones():
         assert canonical(graph) == canonical(shuffled)
 
 
+def test_tintings_are_listed_up_to_symmetry():
+    """Tinted cycles are bracelets in three colours: OEIS A027671."""
+    cycles = (graph6.from_edges(n, nx.cycle_graph(n).edges) for n in (4, 5, 6))
+    assert [len(enumeration.tintings(cycle)) for cycle in cycles] == [21, 39, 92]
+
+
 def test_trees_are_each_listed_once():
     assert [trees.count_trees(n) for n in range(1, 17)] == TREES
     for n in range(2, 11):

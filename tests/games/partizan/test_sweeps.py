@@ -27,6 +27,7 @@ def swept(game, client, **options):
 @pytest.mark.parametrize(
     ("game", "options", "name", "step", "counts"),
     [
+        ("col", {"max_vertices": 3, "tinted": True}, "col_tinted", "vertices", [3, 6, 18 + 10]),
         ("col", {"max_vertices": 5}, "col", "vertices", [1, 1, 2, 6, 21]),
         (
             "snort",

@@ -28,8 +28,8 @@ _EMPTY_NODE = 0
 
 
 def _rules(variant: Variant, side: int) -> Rules:
-    own, other = (Colour.BLUE, Colour.RED) if side == LEFT else (Colour.RED, Colour.BLUE)
-    return Rules(1 << Colour.WHITE | 1 << own, variant.loops, own if variant.hot else other)
+    usable = sum(1 << colour for colour in variant.usable(side))
+    return Rules(usable, variant.loops, variant.new_colour(side))
 
 
 def options(text: bytes, variant: Variant, side: int) -> list[bytes]:

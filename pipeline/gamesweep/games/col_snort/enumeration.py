@@ -7,7 +7,7 @@ import functools
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from gamesweep.games.col_snort.board import Board, twin_classes
@@ -39,8 +39,11 @@ def _refined(graph: Neighbours, cells: list[int]) -> list[int]:
     return cells
 
 
-def canonical(graph: Neighbours) -> Neighbours:
-    """The labelling that isomorphic graphs share. Degrees fall as the labels rise."""
+def canonical(graph: Neighbours, colours: Sequence[int] = ()) -> Neighbours:
+    """The labelling that isomorphic graphs share. Degrees fall as the labels rise.
+
+    Given `colours`, sets that partition the vertices, labels go to each of them in turn.
+    """
     classes = [sum(1 << vertex for vertex in twins) for twins in twin_classes(graph)]
 
     def labellings(cells: list[int]) -> Iterator[Neighbours]:
@@ -53,7 +56,19 @@ def canonical(graph: Neighbours) -> Neighbours:
                 return
         yield _relabelled(graph, [vertex for cell in cells for vertex in members(cell)])
 
-    return min(labellings([(1 << len(graph)) - 1]))
+    return min(labellings([cell for cell in colours if cell] or [(1 << len(graph)) - 1]))
+
+
+def tintings(graph: Neighbours) -> list[Board]:
+    """Every way to keep some vertices for Left and some for Right, up to isomorphism."""
+    every, found = (1 << len(graph)) - 1, {}
+    for tints in itertools.product(range(3), repeat=len(graph)):
+        check_time()
+        _, blue, red = cells = [sum((t == k) << v for v, t in enumerate(tints)) for k in range(3)]
+        key = canonical(graph, cells), blue.bit_count(), red.bit_count()
+        if key not in found:
+            found[key] = Board(graph, every & ~red, every & ~blue)
+    return list(found.values())
 
 
 def _can_delete(graph: Neighbours, vertex: int) -> bool:

@@ -114,6 +114,10 @@ def _with_tints(position: Position, items: list[re.Match[str]]) -> Position:
 
 def _edge_list(lines: list[str]) -> Position:
     rows = [_ROW.fullmatch(line) for line in lines]
+    if any(rows) and (short := next(filter(str.isdigit, lines), None)):
+        raise InputError(
+            f"The row {excerpt(short)} lacks an end. Write {short[:9]}:W for a lone vertex."
+        )
     text = "\n".join(f"{r[1]}-{r[2]}" if r else line for r, line in zip(rows, lines, strict=True))
     items = _items(text)
     if not items or (len(items) > 1 and all(item[4] for item in items)):

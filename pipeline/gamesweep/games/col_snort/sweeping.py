@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.game import Recheck
@@ -28,8 +28,12 @@ from gamesweep.games.partizan.sweeping import (
 )
 from gamesweep.values import Value
 
+if TYPE_CHECKING:
+    from gamesweep.games.col_snort.compiled import CompiledSolver
+
 MAX_GRAPH_VERTICES = 10
 MAX_TREE_VERTICES = 20
+MAX_TINTED_VERTICES = 10
 
 _SIZES = (
     Column("vertices", "int16", "The number of vertices."),
@@ -44,13 +48,16 @@ def sweeper(rule: Rule) -> Callable[..., Sweep]:
         *,
         max_vertices: Annotated[int | None, Option("The most vertices.", at_least=1)] = None,
         trees: Annotated[bool, Option("Trees only.")] = False,
+        tinted: Annotated[bool, Option("Every way to tint each graph, as play may.")] = False,
         from_: Annotated[
             Path | None, Option("A file with a graph on each line: graph6, say.")
         ] = None,
         time_limit: EachTimeLimit = None,
     ) -> Sweep:
         """Find the value of every connected graph up to 10 vertices, or every tree up to 20."""
-        check_one_source("--max-vertices", max_vertices, from_, time_limit, trees=trees)
+        check_one_source(
+            "--max-vertices", max_vertices, from_, time_limit, trees=trees, tinted=tinted
+        )
         if from_ is not None:
             return _Chosen(rule, from_, time_limit)
         assert max_vertices is not None
@@ -59,7 +66,9 @@ def sweeper(rule: Rule) -> Callable[..., Sweep]:
                 f"--max-vertices is at most {MAX_GRAPH_VERTICES}, or {MAX_TREE_VERTICES} with "
                 "--trees. Give larger graphs in a graph6 file, with --from."
             )
-        return _AllGraphs(rule, max_vertices, trees)
+        if tinted and max_vertices > MAX_TINTED_VERTICES:
+            raise InputError(f"--max-vertices is at most {MAX_TINTED_VERTICES} with --tinted.")
+        return _AllGraphs(rule, max_vertices, trees, tinted)
 
     return sweep
 
@@ -74,31 +83,26 @@ def _sizes(graph: Neighbours) -> dict[str, Any]:
     }
 
 
-def _seconds(rule: Rule, vertices: int) -> float:
+def _seconds(vertices: int) -> float:
     """A guess for one graph."""
-    return 4e-4 + (1.5e-6 if rule == "snort" else 1e-6) * 2.0 ** min(vertices, 40)
+    return 4e-4 + 3e-6 * 1.7 ** min(vertices, 40)
 
 
-def _board_solver(rule: Rule) -> Callable[[Board], Value]:
+def _compiled_solver(rule: Rule) -> "CompiledSolver":
     from gamesweep.games.col_snort.compiled import CompiledSolver
 
-    compiled = CompiledSolver(rule)
-
-    def solve(board: Board) -> Value:
-        if len(board.neighbours) <= MAX_COMPILED_VERTICES:
-            return compiled.values([board])[0]
-        return sum((values(rule, [part])[0] for _, part in board.components(rule)), ZERO)
-
-    return solve
+    return CompiledSolver(rule)
 
 
 class _AllGraphs(PartizanSweep):
     """A line for each number of vertices. Its units are trees, or the parents of graphs."""
 
-    def __init__(self, rule: Rule, max_vertices: int, trees: bool) -> None:
-        self._rule, self._max_vertices, self._trees = rule, max_vertices, trees
-        title = f"{rule.title()} on {'trees' if trees else 'connected graphs'}"
-        self.spec = partizan_spec(rule + "_trees" * trees, title, {"trees": trees}, _SIZES)
+    def __init__(self, rule: Rule, max_vertices: int, trees: bool, tinted: bool) -> None:
+        self._rule, self._max_vertices = rule, max_vertices
+        self._trees, self._tinted = trees, tinted
+        table = rule + "_trees" * trees + "_tinted" * tinted
+        title = f"{rule.title()} on {'tinted ' * tinted}{'trees' if trees else 'connected graphs'}"
+        self.spec = partizan_spec(table, title, {"trees": trees, "tinted": tinted}, _SIZES)
 
     def _units(self, n: int) -> int:
         return tree_order.count_trees(n) if self._trees else enumeration.count_connected(n - 1)
@@ -111,7 +115,9 @@ class _AllGraphs(PartizanSweep):
         units = self._units(n)
         graphs = units if self._trees else enumeration.count_connected(n)
         count = graphs * span.stop // units - graphs * span.start // units
-        return Estimate(count, count * _seconds(self._rule, n), count * (20 + 1.5**n))
+        if self._tinted:  # About half of all tintings are distinct.
+            return Estimate(count * 3**n // 2, count * 3**n * 3e-4, count * 3**n * 10.0)
+        return Estimate(count, count * _seconds(n), count * (20 + 1.5**n))
 
     def _graphs(self, span: Span) -> Iterator[Neighbours]:
         n = line_size(span)
@@ -123,10 +129,12 @@ class _AllGraphs(PartizanSweep):
                 yield from enumeration.children(enumeration.connected_graphs(n - 1)[unit])
 
     def rows(self, span: Span) -> Iterator[Row]:
-        solve = _board_solver(self._rule)
+        solver = _compiled_solver(self._rule)
         for graph in self._graphs(span):
-            position = Position.numbered(graph)
-            yield Row(format_position(position), solve(position.board), _sizes(graph))
+            (untinted, names), sizes = Position.numbered(graph), _sizes(graph)
+            boards = enumeration.tintings(graph) if self._tinted else [untinted]
+            for board, value in zip(boards, solver.values(boards), strict=True):
+                yield Row(format_position(Position(board, names)), value, sizes)
 
 
 class _Chosen(ChosenSweep):
@@ -136,12 +144,19 @@ class _Chosen(ChosenSweep):
 
     def read(self, line: str) -> tuple[str, float]:
         position = parse_position(line)
-        return format_position(position), _seconds(self._rule, len(position.names))
+        return format_position(position), _seconds(len(position.names))
 
     def solver(self) -> Callable[[str], Value]:
-        solve = _board_solver(self._rule)
-        solve(Board.untinted((0,)))  # Compiling must not use up the first position's time.
-        return lambda position: solve(parse_position(position).board)
+        rule, compiled = self._rule, _compiled_solver(self._rule)
+        compiled.values([Board.untinted((0,))])  # Compiling must not count against a time limit.
+
+        def solve(position: str) -> Value:
+            board = parse_position(position).board
+            if len(board.neighbours) <= MAX_COMPILED_VERTICES:
+                return compiled.values([board])[0]
+            return sum((values(rule, [part])[0] for _, part in board.components(rule)), ZERO)
+
+        return solve
 
     def sizes(self, position: str) -> Mapping[str, Any]:
         return _sizes(parse_position(position).board.neighbours)

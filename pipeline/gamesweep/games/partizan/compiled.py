@@ -28,7 +28,8 @@ from gamesweep_kernels.partizan.graph import (
 from gamesweep_kernels.partizan.reduction import NEW_FORMS, NEW_OPTIONS
 from gamesweep_kernels.partizan.slots import Slots, new_slots, rehash
 
-MAX_BYTES = 4 << 30  # For a graph, and again for its values.
+# For a graph, and again for its values. It also keeps nodes and forms within their bits.
+MAX_BYTES = 4 << 30
 
 _NODES_A_CALL = 1 << 17
 _EFFORT_A_CALL = 1 << 22

@@ -8,7 +8,8 @@ from gamesweep.core.errors import InputError, excerpt
 from gamesweep.core.messages import notice
 from gamesweep.core.text import plain
 
-_DATA = re.compile(r"\d|\b\w\w?-|-\w\w?\b|\w-\w+:")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # Not a spreadsheet's #N/A or #REF!.
+_DATA = re.compile(r"[\d#]|\b\w\w?-|-\w\w?\b|\w-\w+:")
 
 
 def as_text(position: Any, example: str) -> str:
@@ -42,7 +43,7 @@ def data_lines(text: str) -> list[str]:
 
 def bare_line(line: str) -> str:
     """A line without its comment, or the quotes and empty cells that a spreadsheet adds."""
-    return plain(line.partition("#")[0]).strip(",;\t \"'")
+    return plain(_COMMENT.sub("", line)).strip(",;\t \"'")
 
 
 def skip_heading(text: str) -> None:

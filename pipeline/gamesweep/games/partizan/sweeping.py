@@ -139,10 +139,13 @@ class PartizanSweep(Sweep):
         count(_UNKNOWN, unknown, [1] * len(unknown))
 
     def highlights(self, table: str) -> str:
+        outcomes = "".join(
+            f"sum(count * value) filter (quantity = 'is_{o.lower()}') as {o}, " for o in "LRNP"
+        )
         return (
-            f"select step as {self.spec.step}, sum(count) as positions, "
-            "max(value) / 256 as max_temperature "
-            f"from {table}_summary where quantity = '{_TEMPERATURE.name}' group by 1 order by 1"
+            f"select step as {self.spec.step}, {outcomes}"
+            f"max(value) filter (quantity = '{_TEMPERATURE.name}') / 256 as max_temperature "
+            f"from {table}_summary group by step order by step"
         )
 
     def next_query(self, table: str) -> str:
