@@ -1,0 +1,241 @@
+"""A game in progress. Its whole state is the few short texts in the page's address."""
+
+import random
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar, Self
+
+from gamesweep.api.solving import solve
+from gamesweep.core.errors import GamesweepError, InputError, excerpt
+from gamesweep.core.game import Move
+from gamesweep.core.text import parse_integer
+from gamesweep.games import find_game
+
+State = Mapping[str, str]
+Json = dict[str, Any]
+
+SIDES = "Left", "Right"
+_LONGEST_FACT = 400
+_OPPOSITE = {"wins.": "loses.", "loses.": "wins."}
+_OUTCOMES = {
+    "N": "whoever moves next wins",
+    "P": "whoever moves next loses",
+    "L": "Blue (Left) wins, whoever moves next",
+    "R": "Red (Right) wins, whoever moves next",
+}
+
+
+class Match(ABC):
+    """The start is fixed by `DEFAULTS`' keys, and `played` lists the moves made since."""
+
+    QUESTIONS: ClassVar[tuple[str, ...]] = ("view", "move", "undo", "analyse")
+    DEFAULTS: ClassVar[State]
+
+    def __init__(self, state: State) -> None:
+        defaults = {**self.DEFAULTS, "played": ""}
+        self.state = {key: state.get(key, default) for key, default in defaults.items()}
+
+    @abstractmethod
+    def view(self) -> Json:
+        """The state, and all that the page draws. It must be quick."""
+
+    def changed(self, **changes: str) -> Self:
+        return type(self)(self.state | changes)
+
+    def choice(self, key: str, allowed: Collection[str]) -> str:
+        if (chosen := self.state[key]) not in allowed:
+            raise InputError(f"The {key} is one of {', '.join(allowed)}, not {excerpt(chosen)}.")
+        return chosen
+
+    def played(self) -> list[str]:
+        return self.state["played"].split(",") if self.state["played"] else []
+
+    def after(self, key: str) -> Self:
+        return self.changed(played=",".join([*self.played(), key]))
+
+    def before(self) -> Self:
+        return self.changed(played=",".join(self.played()[:-1]))
+
+
+def whole_number(typed: str, what: str, least: int, most: int) -> int:
+    if not least <= (number := parse_integer(typed, what)) <= most:
+        raise InputError(f"{what} must be from {least} to {most:,} here, not {excerpt(typed)}.")
+    return number
+
+
+def command(game: str, position: str, options: Mapping[str, Any]) -> str:
+    """How to ask the same on the command line."""
+    words = ["gamesweep", "solve", game, position]
+    for name, value in options.items():
+        if value is not False:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return shlex.join(words)
+
+
+class Duel(Match):
+    """Two players, sides 0 and 1. In a partizan game they are Left, or Blue, and Right, or Red."""
+
+    QUESTIONS = (*Match.QUESTIONS, "reply", "guess")
+    game: str
+    is_partizan = False
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.state["computer"] = state.get("computer", "0")
+        self._computer = int(self.choice("computer", ["0", "1", "2"])) - 1
+        self.misere = "misere" in self.state and self.choice("misere", ("0", "1")) == "1"
+        self._first = int("first" in self.state and self.choice("first", ("blue", "red")) == "red")
+        self.turns = 0
+
+    @abstractmethod
+    def picture(self) -> Json:
+        """What the game's own page draws."""
+
+    @abstractmethod
+    def problem(self) -> tuple[str, dict[str, Any]]:
+        """The position and the options that `solve` takes."""
+
+    @abstractmethod
+    def can_move(self) -> bool: ...
+
+    @abstractmethod
+    def play_one(self, winning: list[Move]) -> Json:
+        """The view after one of the mover's winning moves, or after any move if there are none."""
+
+    def marks(self, solution: Any) -> Json:
+        """What the page needs to show the winning moves."""
+        return {}
+
+    @property
+    def side(self) -> int:
+        return (self._first + self.turns) % 2
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return ("Blue", "Red") if self.is_partizan else ("Player 1", "Player 2")
+
+    def view(self) -> Json:
+        over = not self.can_move()
+        return {
+            "state": self.state,
+            "rules": self.rules(),
+            "names": self.names,
+            "partizan": self.is_partizan,
+            "side": self.side,
+            "turns": self.turns,
+            "winner": (self.side if self.misere else 1 - self.side) if over else None,
+            "computerToMove": self.side == self._computer and not over,
+            "canUndo": self.turns > (self._first == self._computer),
+            **self.picture(),
+        }
+
+    def rules(self) -> str:
+        """The game's two sentences, with the players' colours and the ending now in force."""
+        rules = find_game(self.game).rules.replace("Left", "Blue").replace("Right", "Red")
+        rules = rules if "Whoever" in rules else f"{rules[:-1]}; whoever cannot move loses."
+        most, _, fate = rules.rpartition(" ")
+        return f"{most} {_OPPOSITE.get(fate, fate)}" if self.misere else rules
+
+    def undo(self) -> Json:
+        """Take back a person's last move, and the computer's reply to it."""
+        earlier = self.before()
+        return (earlier.before() if earlier.side == self._computer else earlier).view()
+
+    def analyse(self) -> Json:
+        solution = self.solution()
+        winner = self.side if self.wins(solution.outcome, self.side) else 1 - self.side
+        facts = {
+            "Value": getattr(solution, "value", None),
+            "Temperature": getattr(solution, "temperature", None),
+            "Misère nim value" if self.misere else "Nim value": getattr(solution, "nim", None),
+            "Moves left": getattr(solution, "length", None),
+            "Outcome": f"{solution.outcome}: {_OUTCOMES[solution.outcome]}",
+        }
+        return {
+            "verdict": f"{self.names[winner]} wins with best play.",
+            "facts": [(name, _short(fact)) for name, fact in facts.items() if fact is not None],
+            "command": command(self.game, *self.problem()),
+            **self.marks(solution),
+        }
+
+    def reply(self) -> Json:
+        """The view after a best move."""
+        self.require_a_move()
+        return self.play_one(self.winning(self.solution(), self.side))
+
+    def guess(self) -> Json:
+        """The view after any move, for when the best is out of reach."""
+        self.require_a_move()
+        return self.play_one([])
+
+    def require_a_move(self) -> None:
+        if not self.can_move():
+            raise InputError("The game is over. Undo a move, or restart.")
+
+    def solution(self, position: str | None = None) -> Any:
+        current, options = self.problem()
+        solution = solve(self.game, position or current, **options)
+        if solution.outcome is None:
+            raise GamesweepError("This position is beyond the solver's reach.")
+        return solution
+
+    def wins(self, outcome: str, side: int) -> bool:
+        """Whether a side wins, moving first."""
+        return outcome in ("N", "LR"[side])
+
+    def winning(self, solution: Any, side: int) -> list[Move]:
+        return [move for move in solution.winning_moves if move.player in (None, SIDES[side])]
+
+    def dice(self) -> random.Random:
+        """The same address always gets the same move."""
+        return random.Random(repr(self.state))
+
+
+class ListedDuel(Duel):
+    """A duel whose moves can be listed, each under a short key."""
+
+    @abstractmethod
+    def options(self) -> Collection[str]:
+        """The keys of the mover's legal moves."""
+
+    @abstractmethod
+    def advance(self, key: str) -> None:
+        """Make a legal move."""
+
+    @abstractmethod
+    def keys_of(self, moves: list[Move]) -> list[str]: ...
+
+    @abstractmethod
+    def words(self, key: str) -> str:
+        """A move in the past tense."""
+
+    def refusal(self, key: str) -> str:
+        return f"{excerpt(key)} is not a legal move for {self.names[self.side]} here."
+
+    def replay(self) -> None:
+        for key in self.played():
+            if key not in self.options():
+                raise InputError(self.refusal(key))
+            self.advance(key)
+            self.turns += 1
+
+    def can_move(self) -> bool:
+        return bool(self.options())
+
+    def move(self, key: str) -> Json:
+        if key not in self.options():
+            raise InputError(self.refusal(key))
+        return self.after(key).view() | {"said": f"{self.names[self.side]} {self.words(key)}."}
+
+    def play_one(self, winning: list[Move]) -> Json:
+        return self.move(self.dice().choice(self.keys_of(winning) or sorted(self.options())))
+
+    def marks(self, solution: Any) -> Json:
+        """The keys of each side's winning moves, were it to move now."""
+        return {"winning": [self.keys_of(self.winning(solution, side)) for side in range(2)]}
+
+
+def _short(fact: object) -> str:
+    text = str(fact)
+    return text if len(text) <= _LONGEST_FACT else text[:_LONGEST_FACT] + "…"

@@ -1,0 +1,76 @@
+"""A subtraction game on the page: one heap to play, and the sequence of outcomes."""
+
+from typing import Any, ClassVar
+
+from gamesweep.api.solving import solve
+from gamesweep.core.errors import InputError
+from gamesweep.core.game import Move
+from gamesweep.core.text import parse_integer
+from gamesweep.games.subtraction import moves
+from gamesweep.web.play.match import Json, ListedDuel, State, whole_number
+
+MAX_TERMS = 20_000
+_MOVES_SHOWN = 60
+_SEARCH_LIMIT = 10**8  # Heaps looked at for a period before the page shows it as unknown.
+
+
+class Subtraction(ListedDuel):
+    """A move's key is the number of tokens taken. Numbers go out as text: heaps may be vast."""
+
+    QUESTIONS = (*ListedDuel.QUESTIONS, "sequence")
+    DEFAULTS: ClassVar[State] = {"set": "2,5,7", "heap": "30", "misere": "0", "terms": "1000"}
+    game = "subtraction"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self._terms = whole_number(self.state["terms"], "The number of heaps shown", 1, MAX_TERMS)
+        if (heap := parse_integer(self.state["heap"], "The heap")) < 0:
+            raise InputError("A heap cannot hold fewer than 0 tokens.")
+        self._start = heap
+        self._reach(heap)
+        self.replay()
+
+    def _reach(self, heap: int) -> None:
+        self._heap = heap
+        self._options = self.keys_of(moves(self.state["set"], heap=heap))
+
+    def options(self) -> list[str]:
+        return self._options
+
+    def keys_of(self, moves: list[Move]) -> list[str]:
+        return [str(self._heap - int(move.position)) for move in moves]
+
+    def advance(self, key: str) -> None:
+        self._reach(self._heap - int(key))
+
+    def words(self, key: str) -> str:
+        return f"took {key}"
+
+    def problem(self) -> tuple[str, dict[str, Any]]:
+        return self.state["set"], {"heap": self._heap, "misere": self.misere}
+
+    def picture(self) -> Json:
+        return {
+            "heap": str(self._heap),
+            "start": str(self._start),
+            "takes": self._options[:_MOVES_SHOWN],
+            "moreTakes": len(self._options) > _MOVES_SHOWN,
+        }
+
+    def marks(self, solution: Any) -> Json:
+        return {"winning": [keys[:_MOVES_SHOWN] for keys in super().marks(solution)["winning"]]}
+
+    def sequence(self) -> Json:
+        """The first outcomes and nim values, each with its period if that is known."""
+        options = {"misere": self.misere, "terms": self._terms, "limit": _SEARCH_LIMIT}
+        found = {}
+        for name, nim in ("outcomes", False), ("values", True):
+            solution = solve(self.game, self.state["set"], nim=nim, **options)
+            found[name] = {
+                "terms": solution.sequence,
+                "period": solution.period,
+                "preperiod": solution.preperiod,
+                "saltus": solution.saltus,
+                "limit": solution.limit,
+            }
+        return found

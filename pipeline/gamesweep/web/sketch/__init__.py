@@ -1,0 +1,1 @@
+"""The geometry of Sprouts: from a drawing to its regions, and from a planned line to a curve."""

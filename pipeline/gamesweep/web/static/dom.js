@@ -1,0 +1,88 @@
+// Building and updating the page. Text only ever becomes text nodes, never markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+const handlersOf = new WeakMap();
+
+function build(element, attributes, children) {
+  const handlers = {};
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) element[name] = handlers[name] = value;
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  handlersOf.set(element, handlers);
+  element.append(...present(children));
+  return element;
+}
+
+function present(children) {
+  return children.flat(Infinity).filter((child) => child !== false && child != null);
+}
+
+export const html = (tag, attributes, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS(SVG, tag), attributes, children);
+
+/** The names whose conditions hold, for a class attribute. */
+export const classes = (...names) => names.filter(Boolean).join(" ");
+
+/** Give an element new children, keeping those that match so that focus and typing survive. */
+export function update(parent, ...children) {
+  const focused = document.activeElement;
+  const board = focused?.closest(".board");
+  morphChildren(parent, [...html("div", {}, children).childNodes]);
+  if (!focused || focused.isConnected) return;
+  const same = parent.querySelector(`[data-key="${CSS.escape(focused.dataset.key ?? "")}"]`);
+  (same ?? board?.querySelector("[tabindex='0'], button"))?.focus({ preventScroll: true });
+}
+
+function morphChildren(parent, wanted) {
+  const present = [...parent.childNodes];
+  wanted.forEach((fresh, index) => {
+    const old = present[index];
+    if (!old) parent.append(fresh);
+    else if (old.nodeName !== fresh.nodeName || old.dataset?.key !== fresh.dataset?.key) {
+      old.replaceWith(fresh);
+    } else if (old instanceof Element) morph(old, fresh);
+    else if (old.data !== fresh.data) old.data = fresh.data;
+  });
+  present.slice(wanted.length).forEach((old) => old.remove());
+}
+
+function morph(old, fresh) {
+  const isNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  for (const name in handlersOf.get(old)) old[name] = null;
+  Object.assign(old, handlersOf.get(fresh));
+  handlersOf.set(old, handlersOf.get(fresh));
+  if (old instanceof HTMLInputElement && isNewValue) old.value = fresh.value;
+  if (old instanceof HTMLOptionElement) old.selected = fresh.hasAttribute("selected");
+  morphChildren(old, [...fresh.childNodes]);
+}
+
+/** Where a pointer event is, in the coordinates of the SVG that handles it. */
+export function pointerPlace(event, sheet = event.currentTarget) {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+    sheet.getScreenCTM().inverse(),
+  );
+  return [x, y];
+}
+
+export const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+
+/** The item that is least far, if it is within reach. */
+export function nearest(items, howFar, reach) {
+  let found;
+  for (const item of items) {
+    const far = howFar(item);
+    if (far < reach) [found, reach] = [item, far];
+  }
+  return found;
+}

@@ -1,0 +1,151 @@
+// A game in progress. The server makes every move; this keeps the latest view, and the order.
+
+import { writeAddress } from "./address.js";
+import { Inquiry } from "./api.js";
+
+const PAUSE_BEFORE_REPLY = 450;
+
+export class Match {
+  view = null;
+  previous = null;
+  showsAnalysis = false;
+  #setUps = []; // The states before each change of the start, for undo.
+  #queue = Promise.resolve();
+  #pending = 0;
+  #pause = null;
+  #closed = false;
+
+  constructor(game, render) {
+    this.game = game;
+    this.render = () => this.#closed || render();
+    this.action = new Inquiry(this.render);
+    this.reply = new Inquiry(this.render);
+    this.analysis = new Inquiry(this.render);
+  }
+
+  get state() {
+    return this.view?.state ?? {};
+  }
+
+  get isBusy() {
+    const asking = [this.reply, this.analysis].some((inquiry) => inquiry.waiting);
+    return Boolean(this.#pending || this.#pause || asking);
+  }
+
+  get isPersonsTurn() {
+    return !this.view.computerToMove && this.view.winner == null;
+  }
+
+  get canUndo() {
+    return this.view.canUndo || this.#setUps.length > 0;
+  }
+
+  /** The keys of one side's winning moves, if the analysis is on show. */
+  winning(side = this.view.side) {
+    return (this.showsAnalysis && this.analysis.answer?.winning?.[side]) || [];
+  }
+
+  ask(inquiry, question, state = this.state, detail = "") {
+    return inquiry.ask(`play/${this.game}/${question}`, { state, detail });
+  }
+
+  load(state) {
+    return this.#enqueue(() => this.ask(this.action, "view", state));
+  }
+
+  /** Start a new game. `changes` may be a function of the view, which is called in its turn. */
+  setUp(changes, question = "view", detail = "") {
+    return this.#enqueue(async () => {
+      const before = this.state;
+      const changed = typeof changes === "function" ? changes(this.view) : changes;
+      const state = { ...before, played: "", ...changed };
+      const view = await this.ask(this.action, question, state, detail);
+      if (view) this.#setUps.push(before);
+      return view;
+    });
+  }
+
+  /** Change a setting, and keep the moves made. */
+  adjust(changes) {
+    return this.#enqueue(() => this.ask(this.action, "view", { ...this.state, ...changes }));
+  }
+
+  restart() {
+    return this.adjust({ played: "" });
+  }
+
+  move(key) {
+    return this.#enqueue(
+      () => this.isPersonsTurn && this.ask(this.action, "move", this.state, key),
+    );
+  }
+
+  /** Let the computer make some move, when it could not find the best. */
+  guess() {
+    return this.#enqueue(() => this.view.computerToMove && this.ask(this.action, "guess"));
+  }
+
+  undo() {
+    return this.#enqueue(() => {
+      if (this.view.canUndo) return this.ask(this.action, "undo");
+      return this.canUndo && this.ask(this.action, "view", this.#setUps.pop());
+    });
+  }
+
+  showAnalysis(isShown) {
+    this.showsAnalysis = isShown;
+    if (isShown && !this.analysis.answer) this.#analyse();
+    this.render();
+  }
+
+  /** Make a view the current one, and start what follows from it. */
+  show(view) {
+    this.#stopThinking();
+    this.action.refusal = null;
+    [this.previous, this.view] = [this.view, view];
+    writeAddress(this.game, view.state);
+    if (view.computerToMove) {
+      this.#pause = setTimeout(() => this.#answer(), PAUSE_BEFORE_REPLY);
+    } else if (this.showsAnalysis) this.#analyse();
+    this.render();
+  }
+
+  close() {
+    this.#closed = true;
+    this.action.clear();
+    this.#stopThinking();
+  }
+
+  #enqueue(step) {
+    this.#pending += 1;
+    this.render();
+    const run = async () => {
+      try {
+        const view = !this.#closed && (await step());
+        if (view) this.show(view);
+      } finally {
+        this.#pending -= 1;
+        this.render();
+      }
+    };
+    return (this.#queue = this.#queue.then(run, run));
+  }
+
+  #stopThinking() {
+    clearTimeout(this.#pause);
+    this.#pause = null;
+    this.reply.clear();
+    this.analysis.clear();
+  }
+
+  #analyse() {
+    if (this.view.winner == null) this.ask(this.analysis, "analyse");
+  }
+
+  async #answer() {
+    const asked = this.view;
+    this.#pause = null;
+    const view = await this.ask(this.reply, "reply");
+    if (view) this.#enqueue(() => this.view === asked && view);
+  }
+}

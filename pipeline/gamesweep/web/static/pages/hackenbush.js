@@ -1,0 +1,139 @@
+import { button, choice, menu, pressable, row, toggle } from "../controls.js";
+import { classes, distance, html, nearest, pointerPlace, svg } from "../dom.js";
+import { Editor } from "./hackenbush-editor.js";
+import { EXAMPLES } from "./hackenbush-examples.js";
+import { curvesOf, pathOf, placesOf, pointOn, samplesOf } from "./hackenbush-shapes.js";
+
+const COLOURS = { B: "Blue", R: "Red", G: "Green" };
+const REACH = 40;
+
+// A link that names a mode has a drawing of its own, if only an empty one.
+export const start = (state) => ("mode" in state || "lines" in state ? {} : EXAMPLES.House);
+
+export function create(match) {
+  const editor = new Editor(match, lineAt);
+
+  function lineAt(place) {
+    const standing = curvesOf(match.view).filter((line) => line.standing);
+    const howFar = ({ curve }) =>
+      Math.min(...samplesOf(curve).map((each) => distance(each, place)));
+    return nearest(standing, howFar, REACH);
+  }
+
+  function cutAt(event) {
+    const line = lineAt(pointerPlace(event));
+    if (line) match.move(line.key);
+  }
+
+  /** Lines that stood a move ago are still drawn: the cut one fades, and the others fall. */
+  function fateOf(line) {
+    const { view, previous } = match;
+    const hasMoved = previous?.state.lines === view.state.lines && previous.turns < view.turns;
+    if (!hasMoved || !previous.lines[line.key].standing) return null;
+    return view.state.played.split(",").at(-1) === line.key ? "cut" : "falling";
+  }
+
+  function drawLine(line, winners) {
+    const { key, colour, curve, standing, legal, loose } = line;
+    const canCut = standing && legal && !match.view.editing && match.isPersonsTurn;
+    const label = `${COLOURS[colour]} line ${Number(key) + 1}${winners.length ? ", a winning cut" : ""}`;
+    const fate = standing ? null : (fateOf(line) ?? "gone");
+    return svg(
+      "g",
+      {
+        "data-key": `line-${key}`,
+        class: classes("edge", fate, canCut && "legal", loose && "loose"),
+        ...(canCut && pressable(`line-${key}`, label, () => match.move(key))),
+      },
+      svg("path", { class: "halo", d: pathOf(curve) }),
+      svg("path", { class: `line ${colour}`, d: pathOf(curve) }),
+    );
+  }
+
+  function badge({ curve }, winners) {
+    const text = `★${winners.map((side) => "BR"[side]).join("")}`;
+    const width = 22 + 14 * text.length;
+    return svg(
+      "g",
+      { class: "badge", transform: `translate(${pointOn(curve, 0.5)})` },
+      svg("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 }),
+      svg("text", {}, text),
+    );
+  }
+
+  function board() {
+    const view = match.view.editing ? editor.preview() : match.view;
+    const [width, height] = view.size;
+    const lines = curvesOf(view);
+    const winnersOf = ({ key }) => [0, 1].filter((side) => match.winning(side).includes(key));
+    const held = new Set(lines.filter((line) => line.standing).flatMap((line) => line.ends));
+    const joints = placesOf(view).map(
+      ([cx, cy], index) => held.has(index) && svg("circle", { class: "joint", cx, cy, r: 9 }),
+    );
+    return svg(
+      "svg",
+      {
+        class: classes("sheet", view.editing && "drawing"),
+        viewBox: `-10 -10 ${width + 20} ${height + 50}`,
+        role: view.editing ? "application" : "group",
+        "aria-label": "The drawing",
+        ...(view.editing ? editor.handlers() : { onclick: cutAt }),
+      },
+      svg("rect", { class: "soil", x: -10, y: height, width: width + 20, height: 40 }),
+      svg("path", { class: "ground", d: `M-10 ${height}h${width + 20}` }),
+      svg(
+        "g",
+        {},
+        lines.map((line) => drawLine(line, winnersOf(line))),
+      ),
+      svg("g", {}, joints),
+      svg(
+        "g",
+        {},
+        lines.map((line) => winnersOf(line).length > 0 && badge(line, winnersOf(line))),
+      ),
+      view.editing && editor.overlay(),
+    );
+  }
+
+  function swatch(colour) {
+    const stroke = svg("path", { class: `line ${colour}`, d: "M4 8h64" });
+    return svg("svg", { class: "swatch", viewBox: "0 0 72 16", "aria-hidden": "true" }, stroke);
+  }
+
+  function tools() {
+    const pens = Object.entries(COLOURS).map(([colour, name]) => [colour, [swatch(colour), name]]);
+    if (!match.view.editing) return pens.map(([, label]) => html("span", { class: "key" }, label));
+    return [...pens, ["move", "Move"], ["erase", "Erase"]].map(([tool, label]) =>
+      toggle(label, editor.tool === tool, () => editor.choose(tool)),
+    );
+  }
+
+  function setUp() {
+    const { mode, played } = match.state;
+    const examples = Object.keys(EXAMPLES).map((name) => [name, name]);
+    return [
+      choice(
+        "Mode",
+        [
+          ["play", "Play"],
+          ["edit", "Edit"],
+        ],
+        mode,
+        (chosen) =>
+          chosen === "edit" ? match.setUp({ played }, "edit") : match.setUp({ mode: "play" }),
+      ),
+      menu("Examples", examples, null, (name) => match.setUp(EXAMPLES[name])),
+      row(button("New drawing", () => match.setUp({ points: "", lines: "", mode: "edit" }))),
+    ];
+  }
+
+  const help = () =>
+    match.view.editing
+      ? "Drag from the ground or a point, or tap both ends. Drag out and back for a loop. " +
+        "On the keyboard, arrows move the ring and Enter taps."
+      : "Click a line to cut it, or Tab to it and press Enter. " +
+        "The analysis marks Blue's winning cuts ★B, and Red's ★R.";
+
+  return { board, tools, setUp, help, status: () => (match.view.editing ? "Editing" : null) };
+}

@@ -1,0 +1,216 @@
+// The page only collects a trail and draws the result. The server judges the line and tidies it.
+
+import { Inquiry } from "../api.js";
+import { button, choice, counted, menu, pressable, progress } from "../controls.js";
+import { classes, distance, html, nearest, pointerPlace, svg } from "../dom.js";
+import { conventionChoice } from "../game.js";
+
+const VARIANTS = [
+  ["sprouts", "Sprouts"],
+  ["brussels", "Brussels Sprouts"],
+  ["hot", "Hot Antwerp"],
+  ["cold", "Cold Antwerp"],
+];
+const TRAIL_STEP = 20;
+const TAP = 110; // A trail that stays this near its start is a tap.
+const REACH = 260;
+const RADIUS = 76;
+
+export const showsAnalysis = true;
+
+/** A smooth path that rounds each bend between the middles of its two segments. */
+function smoothPath(points) {
+  const middle = (k) => points[k].map((value, axis) => (value + points[k + 1][axis]) / 2);
+  const bends = points.slice(1, -1).map((bend, k) => `Q${bend} ${middle(k + 1)}`);
+  return `M${points[0]}L${middle(0)}${bends.join("")}L${points.at(-1)}`;
+}
+
+export function create(match) {
+  const proposal = new Inquiry(match.render); // A line that the server drew, yet to be accepted.
+  let trail = null;
+  let isDrawing = false;
+  let ends = []; // The spots chosen by tap or by key.
+  let way = 0;
+  let shownView = null;
+
+  function cancel() {
+    proposal.clear();
+    match.action.refusal = null;
+    [trail, ends] = [null, []];
+    match.render();
+  }
+
+  async function propose(question, detail) {
+    if (await match.ask(proposal, question, match.state, detail)) {
+      document.querySelector("[data-key=accept]")?.focus({ preventScroll: true });
+    }
+  }
+
+  function route(nextWay) {
+    way = nextWay;
+    propose("route", [...ends, way].join());
+  }
+
+  function choose(spot) {
+    const first = ends.length === 1 ? ends : [];
+    cancel();
+    if (spot == null) return;
+    ends = [...first, spot];
+    if (ends.length === 2) route(0);
+    match.render();
+  }
+
+  function release() {
+    if (!isDrawing) return;
+    isDrawing = false;
+    if (trail.some((place) => distance(place, trail[0]) > TAP)) {
+      ends = [];
+      return match.move(trail.map((place) => place.map(Math.round)).join(" "));
+    }
+    const { spots } = match.view;
+    const usable = [...spots.keys()].filter((index) => spots[index].kind !== "cross");
+    choose(nearest(usable, (index) => distance(spots[index].place, trail[0]), REACH));
+  }
+
+  const handlers = {
+    onpointerdown(event) {
+      if (!match.isPersonsTurn || !event.isPrimary || event.button) return;
+      event.currentTarget.setPointerCapture(event.pointerId);
+      proposal.clear();
+      match.action.refusal = null;
+      [trail, isDrawing] = [[pointerPlace(event)], true];
+    },
+    onpointermove(event) {
+      if (!isDrawing || !event.isPrimary) return;
+      for (const each of [...(event.getCoalescedEvents?.() ?? []), event]) {
+        const place = pointerPlace(each, event.currentTarget);
+        if (distance(place, trail.at(-1)) > TRAIL_STEP) trail.push(place);
+      }
+      match.render();
+    },
+    onpointerup: (event) => event.isPrimary && release(),
+    onpointercancel() {
+      isDrawing = false;
+      cancel();
+    },
+    onkeydown: (event) => event.key === "Escape" && cancel(),
+  };
+
+  function drawSpot({ place, kind, lives, usable }, index) {
+    if (kind === "cross" || (kind === "end" && !lives)) return null;
+    const key = `spot-${index}`;
+    const isEnd = kind === "end";
+    const label = isEnd
+      ? `Free end ${index + 1}`
+      : `Spot ${index + 1}, ${kind}, ${counted(lives, "life", "lives")}`;
+    const canUse = usable && match.isPersonsTurn && !proposal.answer;
+    const size = isEnd ? 36 : lives ? RADIUS : 52;
+    const square = { x: -size, y: -size, width: 2 * size, height: 2 * size, rx: 14 };
+    return svg(
+      "g",
+      {
+        "data-key": key,
+        class: classes(
+          "spot",
+          kind,
+          !lives && "dead",
+          canUse && "legal",
+          ends.includes(index) && "chosen",
+        ),
+        transform: `translate(${place})`,
+        ...(canUse && pressable(key, label, () => choose(index))),
+      },
+      svg("circle", { class: "halo", r: size + 56 }),
+      kind === "red" && lives
+        ? svg("rect", { class: "body", ...square })
+        : svg("circle", { class: "body", r: size }),
+      !isEnd && (lives ? svg("text", {}, lives) : svg("path", { d: "M-22-22 22 22M-22 22 22-22" })),
+    );
+  }
+
+  function board() {
+    if (shownView !== match.view) {
+      proposal.clear();
+      [shownView, trail, ends, isDrawing] = [match.view, null, [], false];
+    }
+    const { size, spots, strokes, older } = proposal.answer ?? match.view;
+    const newest = proposal.answer ? "proposed" : "newest";
+    const lines = strokes.map((points, index) =>
+      svg("path", {
+        class: classes("stroke", points.length === 2 && "arm", index >= older && newest),
+        d: smoothPath(points),
+      }),
+    );
+    const foul = (match.action.refusal ?? proposal.refusal)?.place;
+    return svg(
+      "svg",
+      {
+        class: "sheet drawing",
+        viewBox: `0 0 ${size} ${size}`,
+        role: "group",
+        "aria-label": "The drawing",
+        ...handlers,
+      },
+      svg("rect", { class: "paper", width: size, height: size, rx: 60 }),
+      svg("g", {}, lines),
+      svg("path", {
+        class: classes("stroke trail", foul && "refused"),
+        d: trail && `M${trail.join("L")}`,
+      }),
+      svg("g", {}, spots.map(drawSpot)),
+      foul && svg("circle", { class: "foul", cx: foul[0], cy: foul[1], r: 150 }),
+    );
+  }
+
+  function tools() {
+    const { answer } = proposal;
+    if (!answer) {
+      const suggest = () => {
+        cancel();
+        propose("reply");
+      };
+      const next = ends.length === 1 && "Now choose the other end.";
+      return [
+        button("Suggest a line", suggest, { disabled: !match.isPersonsTurn }),
+        progress(proposal) ?? html("span", { class: "key" }, next),
+      ];
+    }
+    const { ways } = answer;
+    return [
+      button("Draw it", () => match.show(answer), { class: "primary", "data-key": "accept" }),
+      ways > 1 && button(`Another way (${(way % ways) + 1} of ${ways})`, () => route(way + 1)),
+      button("Cancel", cancel),
+    ];
+  }
+
+  function setUp() {
+    const { variant, spots, loops } = match.state;
+    const counts = Array.from({ length: match.view.limit }, (_, k) => [String(k + 1), k + 1]);
+    const noun = variant === "brussels" ? "Crosses" : "Spots";
+    return [
+      menu("Variant", VARIANTS, variant, (variant) =>
+        match.setUp({ variant, spots: String(Math.min(Number(spots), 3)) }),
+      ),
+      menu(noun, counts, spots, (spots) => match.setUp({ spots })),
+      match.view.partizan
+        ? choice(
+            "Loops",
+            [
+              ["1", "Allowed"],
+              ["0", "Forbidden"],
+            ],
+            loops,
+            (loops) => match.setUp({ loops }),
+          )
+        : conventionChoice(match),
+    ];
+  }
+
+  const help = () =>
+    (match.state.variant === "brussels"
+      ? "Draw a curve from one free end to another. "
+      : "Draw a curve from spot to spot. Each spot shows its lives, and a dead one a cross. ") +
+    "Or choose both ends, by tapping or with Tab and Enter, and the line is drawn for you.";
+
+  return { board, tools, setUp, help, close: () => proposal.clear() };
+}

@@ -1,0 +1,134 @@
+import { Inquiry } from "../api.js";
+import {
+  button,
+  card,
+  choice,
+  counted,
+  menu,
+  note,
+  progress,
+  row,
+  textField,
+} from "../controls.js";
+import { classes, html } from "../dom.js";
+import { conventionChoice } from "../game.js";
+
+const SETS = [
+  "1,2,3",
+  "2,5,7",
+  "2,4,7",
+  "1,8,31,38,39",
+  "squares",
+  "primes",
+  "fibonacci",
+  "all-but:2,3",
+];
+const MOST_TOKENS = 120;
+
+export const showsAnalysis = true;
+
+export function create(match) {
+  const sequence = new Inquiry(match.render);
+  let askedFor = null;
+  let shown = "outcomes";
+
+  function board() {
+    const { heap, start, takes, moreTakes } = match.view;
+    const tokens = Array.from(
+      { length: Number(start) <= MOST_TOKENS ? Number(start) : 0 },
+      (_, k) => html("span", { class: classes("coin", k >= Number(heap) && "taken") }),
+    );
+    const buttons = takes.map((key) => {
+      const wins = match.winning().includes(key);
+      const attributes = { class: classes("move", wins && "wins"), disabled: !match.isPersonsTurn };
+      return button(`Take ${key}${wins ? " ★" : ""}`, () => match.move(key), attributes);
+    });
+    return html(
+      "div",
+      { class: "heap" },
+      html("p", { class: "count" }, counted(heap, "token")),
+      html("div", { class: "coins", "aria-hidden": "true" }, tokens),
+      row(buttons, moreTakes && textField("Take more", "", (key) => match.move(key.trim()))),
+    );
+  }
+
+  function describe({ period, preperiod, saltus, limit }) {
+    if (period == null) {
+      return limit ? `No period was found in ${counted(limit, "heap")}.` : "No period is known.";
+    }
+    const rise = saltus ? `, with nim values ${saltus} higher each time` : "";
+    const from = preperiod
+      ? `after a preperiod of ${preperiod.toLocaleString("en")}`
+      : "from heap 0";
+    return `Period ${period.toLocaleString("en")} ${from}${rise}.`;
+  }
+
+  function strip({ terms, period, preperiod }) {
+    const current = Number(match.view.heap);
+    const cells = [...terms].map((term, heap) => {
+      const phase = period == null ? -1 : heap - preperiod;
+      const kind = classes(
+        "term",
+        (term === "P" || term === 0) && "zero",
+        phase >= 0 && phase < period && "cycle",
+        phase >= 0 && phase % period === 0 && "restart",
+        heap === current && "current",
+      );
+      const onclick = () => match.setUp({ heap: String(heap) }).then(() => scrollTo(0, 0));
+      return html("span", { class: kind, onclick }, html("small", {}, heap), term);
+    });
+    return html("div", { class: "terms" }, cells);
+  }
+
+  function below() {
+    const { set, misere, terms } = match.state;
+    const wanted = JSON.stringify([set, misere, terms]);
+    if (askedFor !== wanted) {
+      askedFor = wanted;
+      queueMicrotask(() => match.ask(sequence, "sequence"));
+    }
+    const found = sequence.answer?.[shown];
+    const show = (name) => {
+      shown = name;
+      match.render();
+    };
+    const legend =
+      "At a P heap, of nim value 0, the player to move loses. " +
+      (found?.period ? "The first period is underlined, and a bar starts each one. " : "") +
+      "Click a heap to play from it.";
+    return card(
+      "The sequence",
+      row(
+        choice(
+          "Show",
+          [
+            ["outcomes", "P and N"],
+            ["values", "Nim values"],
+          ],
+          shown,
+          show,
+        ),
+        textField("Heaps shown", terms, (terms) => match.adjust({ terms })),
+      ),
+      found
+        ? [html("p", { class: "verdict" }, describe(found)), note(legend), strip(found)]
+        : progress(sequence),
+    );
+  }
+
+  const setUp = () => [
+    textField("Subtraction set", match.state.set, (set) => match.setUp({ set })),
+    menu(
+      "Examples",
+      SETS.map((set) => [set, set]),
+      null,
+      (set) => match.setUp({ set }),
+    ),
+    textField("Heap", match.state.heap, (heap) => match.setUp({ heap })),
+    conventionChoice(match),
+  ];
+
+  const help = () => "Choose how many tokens to take. The analysis marks the winning moves ★.";
+
+  return { board, below, setUp, help, close: () => sequence.clear() };
+}
