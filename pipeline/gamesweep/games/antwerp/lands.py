@@ -3,6 +3,7 @@
 Lands are independent, so each is valued once and a position is the sum of its lands.
 """
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -88,14 +89,21 @@ class _Lands:
 
     def _terms_of(self, text: bytes) -> NDArray[np.int32]:
         lands = text.split(_END)[:-1]
-        if new := [land for land in dict.fromkeys(lands) if land not in self._terms]:
-            swapped = generator.canonical([land.translate(_SWAP_COLOURS) + _END for land in new])
-            for land, opposite in zip(new, swapped, strict=True):
-                if land not in self._terms:
-                    self._terms[opposite[:-1]] = ~len(self.texts)
-                    self._terms[land] = len(self.texts)
-                    self.texts.append(land + _END)
-        return np.fromiter(map(self._terms.__getitem__, lands), np.int32, len(lands))
+        known = map(self._terms.get, lands, itertools.repeat(_EMPTY_NODE))
+        terms = np.fromiter(known, np.int32, len(lands))
+        unmet = np.flatnonzero(terms == _EMPTY_NODE)
+        new = [lands[place] for place in unmet.tolist()]
+        self._add(list(dict.fromkeys(new)))
+        terms[unmet] = [self._terms[land] for land in new]
+        return terms
+
+    def _add(self, lands: list[bytes]) -> None:
+        swapped = generator.canonical([land.translate(_SWAP_COLOURS) + _END for land in lands])
+        for land, opposite in zip(lands, swapped, strict=True):
+            if land not in self._terms:
+                self._terms[opposite[:-1]] = ~len(self.texts)
+                self._terms[land] = len(self.texts)
+                self.texts.append(land + _END)
 
     def arcs(
         self, positions: Texts, negated: NDArray[np.bool_]
