@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import combinations, islice
 
 import pandas as pd
@@ -125,7 +126,7 @@ def test_where_keeps_some_rows_and_counts_all():
 
 def test_the_three_move_workflow_at_a_lower_bound(tmp_path, monkeypatch):
     text = (ROOT / "workflows" / "subtraction-three-moves.toml").read_text("utf-8")
-    text = text.replace("max_move = 1024", "max_move = 40").replace("1_000_000", "100")
+    text = re.sub(r"max_move = \d+", "max_move = 40", text).replace("1_000_000", "100")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "small.toml").write_text(text, "utf-8")
     assert run("run", "small.toml", "--workers", 1).exit_code == 0
