@@ -4,5 +4,6 @@ A couple is a P-position exactly when the land's nimber is the heap. The options
 (C, h) for each child C of L, and (L, k) for k < h. The lands of a child add by XOR.
 
 `tables` holds what is known, `expand` lists a land's children once, `options` weighs them, and
-`dfpn` descends. `facts` moves knowledge in and out.
+`dfpn` descends. `guide` estimates new couples from their `features`. `facts` moves knowledge in
+and out.
 """

@@ -1,21 +1,24 @@
-"""The descent."""
+"""The descent, on an explicit stack: a cached kernel may not recurse."""
 
 from numba import types
 
 from gamesweep_kernels.jit import kernel
 from gamesweep_kernels.sprouts.compact import helper, inline
 from gamesweep_kernels.sprouts.layout import signed
-from gamesweep_kernels.sprouts.search.expand import DONE, FULL, expand
+from gamesweep_kernels.sprouts.search.expand import expand
 from gamesweep_kernels.sprouts.search.options import (
-    CEILING,
-    INFINITY,
     Survey,
     numbers,
     survey_options,
 )
 from gamesweep_kernels.sprouts.search.tables import (
+    DONE,
+    FULL,
     HEAP_LIMIT,
+    INFINITY,
+    NIMBER_TOO_LARGE,
     NONE,
+    PAUSED,
     TABLES_TYPE,
     Couple,
     Frame,
@@ -26,8 +29,7 @@ from gamesweep_kernels.sprouts.search.tables import (
     is_settled,
 )
 
-PAUSED, NIMBER_TOO_LARGE = 3, 4
-
+_PATIENCE = 0.216  # An option is left once it looks this much harder than the next best.
 _SCANS_A_CHILD = 32
 _MAX_EFFORT = 2**32 - 1
 
@@ -59,11 +61,11 @@ def _charge(tables: Tables, frame: Frame) -> None:
 def _descend(tables: Tables, frame: Frame, couple: Couple, survey: Survey) -> None:
     best = survey.best
     proof_limit = frame.disproof_limit - couple.disproof + best.proof
-    p = tables.state[0].p
-    disproof_limit = min(frame.proof_limit, survey.runner_up + signed(survey.runner_up * p[0]) + 1)
-    if best.is_sum:
+    lenience = signed(_PATIENCE * survey.runner_up) + 1
+    disproof_limit = min(frame.proof_limit, survey.runner_up + lenience)
+    if best.is_sum:  # Either outcome of its couple is progress, so limit the one that looks nearer.
         slack = min(proof_limit - best.proof, disproof_limit - best.disproof)
-        proof, disproof = numbers(tables, tables.lands[best.land], best.heap)
+        proof, disproof = numbers(tables, best.land, best.heap)
         proof_limit = proof + slack if proof <= disproof else INFINITY
         disproof_limit = INFINITY if proof <= disproof else disproof + slack
     _push(tables, best.land, best.heap, proof_limit, disproof_limit)
@@ -79,9 +81,8 @@ def _visit(tables: Tables, frame: Frame) -> bool:
         return False
     if survey.best.land == NONE:
         land.nimber = couple.heap
-        tables.state[0].nimbers += 1
         return False
-    couple.proof, couple.disproof = min(survey.best.disproof, CEILING), min(survey.total, CEILING)
+    couple.proof, couple.disproof = survey.best.disproof, survey.total
     if couple.proof >= frame.proof_limit or couple.disproof >= frame.disproof_limit:
         return False
     _descend(tables, frame, couple, survey)
@@ -90,6 +91,13 @@ def _visit(tables: Tables, frame: Frame) -> bool:
 
 @kernel((TABLES_TYPE, types.int64, types.int64, types.int64))
 def settle(tables: Tables, root: int, root_heap: int, budget: int) -> int:
+    """Search a couple until it is settled, or for about `budget` children. Returns why it stopped.
+
+    Recurrence: (L, h) is N if a child of L has value h, or L is solved with another nimber. It is
+        P, and L's nimber is h, once all its options are N.
+    Layout: see `tables`. The stack outlasts the call: set `depth` to 0 for another root.
+    Invariant: the search stays below a frame while its couple's numbers are under its limits.
+    """
     state = tables.state[0]
     stop = _spent(tables) + budget
     if not has_room(tables):

@@ -9,8 +9,11 @@ from gamesweep_kernels.sprouts.layout import EVERY_COLOUR, WHITE, signed, size
 from gamesweep_kernels.sprouts.moves import play
 from gamesweep_kernels.sprouts.reading import read_position
 from gamesweep_kernels.sprouts.search.tables import (
+    DONE,
+    FULL,
     NONE,
     RECENT_CHILDREN,
+    TOO_WIDE,
     UNKNOWN,
     Land,
     Tables,
@@ -18,14 +21,12 @@ from gamesweep_kernels.sprouts.search.tables import (
     intern_land,
 )
 
-DONE, FULL, TOO_WIDE = 0, 1, 2
-
 _INDEX_BITS, _HEAP_BITS = 29, 5
 
 
 @helper
 def expand(tables: Tables, land: Land, heap: int) -> int:
-    """Give a land its edges, unless a child refutes `heap` first: most expansions end that way."""
+    """Give a land its edges, unless a child refutes `heap` first: about half end that way."""
     state = tables.state[0]
     work, first_edge = state.work, state.n_edges
     state.expansions += 1
@@ -33,9 +34,7 @@ def expand(tables: Tables, land: Land, heap: int) -> int:
     list_joins(work, EVERY_COLOUR, True)
     if count_moves(work) > MAX_MOVES:
         return TOO_WIDE
-    before = state.children
-    for j in range(work.n_joins):
-        join = j if state.p[3] == 0 else work.n_joins - 1 - j
+    for join in range(work.n_joins):
         for share in range(signed(work.joins[join].shares)):
             if not has_room(tables):
                 state.n_edges = first_edge
@@ -45,9 +44,6 @@ def expand(tables: Tables, land: Land, heap: int) -> int:
             _add_child(tables, land)
             if land.refuted >> heap & 1:
                 state.n_edges = first_edge
-                state.stat[0] += 1
-                state.stat[1] += state.children - before
-                state.stat[2] += count_moves(work)
                 return DONE
     tables.edges[state.n_edges].land = NONE
     state.n_edges += 1

@@ -1,5 +1,7 @@
 """Moving knowledge out of one search's tables and into another's. A fact is about one couple."""
 
+from typing import Any
+
 import numba
 import numpy as np
 from numba import types
@@ -46,12 +48,11 @@ def gather_texts(tables: Tables, lands: NDArray[np.int64], text: Text) -> None:
 
 
 @inline
-def _merge(tables: Tables, fact: Couple, land: Land, couple: Couple) -> None:
+def _merge(fact: Any, land: Land, couple: Couple) -> None:
     land.lives = fact.lives
     land.refuted |= fact.refuted
-    if land.nimber == UNKNOWN and fact.nimber != UNKNOWN:
+    if fact.nimber != UNKNOWN:
         land.nimber = fact.nimber
-        tables.state[0].nimbers += 1
     if fact.effort >= couple.effort and fact.proof:
         couple.proof, couple.disproof, couple.effort = fact.proof, fact.disproof, fact.effort
 
@@ -72,7 +73,7 @@ def absorb_facts(
         index = intern_land(tables, text, at, fact.length, digest(text, at, at + fact.length))
         land, heap = tables.lands[index], signed(fact.heap)
         couple = find_couple(tables, land, heap) or add_couple(tables, index, heap)
-        _merge(tables, fact, land, tables.couples[couple])
+        _merge(fact, land, tables.couples[couple])
         lands[number] = index
         at += fact.length
     return len(facts)

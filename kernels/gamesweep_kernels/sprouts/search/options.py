@@ -1,7 +1,7 @@
 """Weighing the options of a couple.
 
 Its proof number is the least disproof number of an option, and its disproof number the sum of their
-proof numbers. Options that are known N-positions drop out.
+proof numbers. Options that are known N-positions are closed, and drop out.
 """
 
 from typing import NamedTuple
@@ -10,10 +10,17 @@ import numpy as np
 
 from gamesweep_kernels.bits import trailing_zeros
 from gamesweep_kernels.sprouts.compact import helper, inline
+from gamesweep_kernels.sprouts.hashing import digest
 from gamesweep_kernels.sprouts.layout import signed
-from gamesweep_kernels.sprouts.search.guide import appraise, start_values
+from gamesweep_kernels.sprouts.search.guide import (
+    appraised,
+    as_number,
+    likeliest_nimber,
+    start_values,
+)
 from gamesweep_kernels.sprouts.search.tables import (
-    GUESSES,
+    CEILING,
+    INFINITY,
     NONE,
     UNKNOWN,
     Couple,
@@ -22,12 +29,16 @@ from gamesweep_kernels.sprouts.search.tables import (
     find_couple,
 )
 
-CEILING = 1 << 40  # Of a couple's numbers, so that no sum of them overflows.
-INFINITY = 1 << 61
+# A sum's numbers weigh the cost of its lesser lands' nimbers, and the numbers of the couple that
+# would then be left. That couple is a guess, so its disproof number counts only up to a point.
+_SUM_PROOF = (1.35, 1.78)
+_SUM_DISPROOF = (6.93, 0.378)
+_SUM_DOUBT = 0.85
+_FOREIGN = 5.0  # How much harder a couple looks if it is dealt to another searcher.
 
 
 class Option(NamedTuple):
-    """An open option, and the couple to work on for it."""
+    """An option, and the couple to work on for it. Its land is NONE if it is closed."""
 
     proof: int
     disproof: int
@@ -37,22 +48,22 @@ class Option(NamedTuple):
 
 
 class Survey(NamedTuple):
-    best: Option  # Of least disproof number. Its land is NONE if no option is open.
+    best: Option  # Of least disproof number.
     runner_up: int  # The next least.
     total: int  # Of the proof numbers.
 
 
 @inline
-def numbers(tables: Tables, land: Land, heap: int) -> tuple[int, int]:
+def numbers(tables: Tables, index: int, heap: int) -> tuple[int, int]:
     """The proof and disproof numbers of an unsettled couple."""
-    couple = tables.couples[find_couple(tables, land, heap)]
+    couple = tables.couples[find_couple(tables, tables.lands[index], heap)]
     if couple.proof:
         return couple.proof, couple.disproof
-    return start_values(tables, land, heap)
+    return start_values(appraised(tables, index), heap)
 
 
 @inline
-def least_unrefuted(land: Land) -> int:
+def _least_unrefuted(land: Land) -> int:
     return trailing_zeros(~np.uint64(land.refuted))
 
 
@@ -63,74 +74,64 @@ def _closed() -> Option:
 
 @inline
 def _single(tables: Tables, index: int, heap: int) -> Option:
-    land = tables.lands[index]
-    if land.refuted >> heap & 1:
+    if tables.lands[index].refuted >> heap & 1:
         return _closed()
-    proof, disproof = numbers(tables, land, heap)
+    proof, disproof = numbers(tables, index, heap)
     return Option(proof, disproof, index, heap, False)
 
 
 @helper
-def _sum(tables: Tables, first: int, heap: int) -> Option:
-    """All the lands but one need their nimbers, whatever the outcome."""
-    p = tables.state[0].p
-    cost, least, last = 0, NONE, NONE
-    last_min = last_proof = last_disproof = 0
-    for edge in range(first, first + tables.edges[first].run):
+def _sum(tables: Tables, first: int, last: int, heap: int) -> Option:
+    """The unsolved lands of edges `first` to `last` − 1 need nimbers, whatever the outcome."""
+    cost, least = 0.0, NONE
+    for edge in range(first, last):
         index = signed(tables.edges[edge].land)
-        land = tables.lands[index]
-        if land.nimber == UNKNOWN:
-            least, last = least or index, index
-            last_proof, last_disproof = numbers(tables, land, least_unrefuted(land))
-            last_min = min(last_proof, last_disproof)
-            cost += last_min
-
-    cost -= last_min
-    big = tables.lands[last]
-    guess = 0
-    for edge in range(first, first + tables.edges[first].run):
-        land = tables.lands[tables.edges[edge].land]
-        if land.nimber != UNKNOWN:
-            guess ^= land.nimber
-        elif tables.edges[edge].land != last:
-            if not land.proof_cost:
-                appraise(tables, land)
-            g = GUESSES - 1
-            for k in range(GUESSES - 1):
-                if not land.refuted >> k & 1 and land.chances[k] > land.chances[g]:
-                    g = k
-            guess ^= g
-    guess ^= heap ^ tables.edges[first].heap
-    bp, bd = 0, INFINITY
-    if not big.refuted >> guess & 1:
-        bp, bd = numbers(tables, big, guess)
-    bd = min(bd, signed(p[7] * big.disproof_cost))
-    proof = 1 + signed(p[4] * cost + p[13] * bp)
-    disproof = 1 + signed(p[5] * cost + p[6] * bd)
-    return Option(proof, disproof, least, least_unrefuted(tables.lands[least]), True)
+        if tables.lands[index].nimber == UNKNOWN:
+            land, least = appraised(tables, index), least or index
+            cost += min(numbers(tables, index, _least_unrefuted(land)))
+            heap ^= likeliest_nimber(land)
+    largest = signed(tables.edges[last].land)
+    rest = _single(tables, largest, heap)
+    doubt = min(rest.disproof, _SUM_DOUBT * appraised(tables, largest).disproof_cost)
+    proof = as_number(_SUM_PROOF[0] * cost + _SUM_PROOF[1] * rest.proof)
+    disproof = as_number(_SUM_DISPROOF[0] * cost + _SUM_DISPROOF[1] * doubt)
+    return Option(proof, disproof, least, _least_unrefuted(tables.lands[least]), True)
 
 
 @inline
 def _child(tables: Tables, parent: Land, first: int, heap: int) -> Option:
     """The option for the child that starts at an edge. A solved child refutes its value."""
-    value, unsolved, index = signed(tables.edges[first].heap), 0, NONE
+    value, unsolved, last = signed(tables.edges[first].heap), 0, first
     for edge in range(first, first + tables.edges[first].run):
         nimber = tables.lands[tables.edges[edge].land].nimber
         if nimber == UNKNOWN:
-            unsolved, index = unsolved + 1, signed(tables.edges[edge].land)
+            unsolved, last = unsolved + 1, edge
         else:
             value ^= nimber
     if unsolved == 1:
-        return _single(tables, index, heap ^ value)
+        return _single(tables, tables.edges[last].land, heap ^ value)
     if unsolved:
-        return _sum(tables, first, heap)
+        return _sum(tables, first, last, heap ^ value)
     parent.refuted |= 1 << value
     return _closed()
 
 
+@helper
+def _as_dealt(tables: Tables, option: Option) -> Option:
+    """Below a much-searched couple, the others are dealt by a hash that all searchers share."""
+    state, land = tables.state[0], tables.lands[option.land]
+    if tables.couples[find_couple(tables, land, option.heap)].effort >= state.shared_effort:
+        return option
+    name = digest(tables.text, land.start, signed(land.start) + land.length)
+    if signed(name % np.uint64(state.seats)) == state.seat:
+        return option
+    disproof = as_number(_FOREIGN * option.disproof)
+    return Option(option.proof, disproof, option.land, option.heap, option.is_sum)
+
+
 @inline
 def _with(survey: Survey, option: Option) -> Survey:
-    total = survey.total + option.proof
+    total = min(survey.total + option.proof, CEILING)
     if option.disproof < survey.best.disproof:
         return Survey(option, survey.best.disproof, total)
     return Survey(survey.best, min(survey.runner_up, option.disproof), total)
@@ -139,13 +140,15 @@ def _with(survey: Survey, option: Option) -> Survey:
 @helper
 def survey_options(tables: Tables, couple: Couple) -> Survey:
     """Weigh the options of a couple whose land is expanded, and bring `refuted` up to date."""
-    land, heap = tables.lands[couple.land], signed(couple.heap)
-    survey = Survey(_closed(), INFINITY, 0)
-    edge = signed(land.edges)
+    state, land, heap = tables.state[0], tables.lands[couple.land], signed(couple.heap)
+    shared = state.seats > 1 and couple.effort >= state.shared_effort
+    survey, edge = Survey(_closed(), INFINITY, 0), signed(land.edges)
     while tables.edges[edge].land != NONE:
-        survey = _with(survey, _child(tables, land, edge, heap))
+        option = _child(tables, land, edge, heap)
+        if option.land != NONE:
+            survey = _with(survey, _as_dealt(tables, option) if shared else option)
         edge += tables.edges[edge].run
     for smaller in range(heap):
         survey = _with(survey, _single(tables, couple.land, smaller))
-    tables.state[0].scanned += 1 + edge - land.edges
+    state.scanned += 1 + edge - land.edges
     return survey

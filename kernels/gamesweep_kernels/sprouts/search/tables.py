@@ -27,6 +27,9 @@ from gamesweep_kernels.sprouts.search.features import N_FEATURES
 
 NONE = 0
 UNKNOWN = -1
+DONE, PAUSED, FULL, TOO_WIDE, NIMBER_TOO_LARGE = range(5)  # Why a kernel returns.
+CEILING = 1 << 52  # Of proof and disproof numbers.
+INFINITY = 1 << 61
 HEAP_LIMIT = 32  # The bits of `refuted`.
 MAX_DEPTH = 2 * MAX_SPOTS * HEAP_LIMIT  # Each step down takes a life, or lowers the heap.
 RECENT_CHILDREN = 1 << 12
@@ -58,7 +61,7 @@ LAND = record(
 EDGE = record(("land", np.uint32), ("heap", np.uint8), ("run", np.uint8))
 COUPLE = record(
     ("proof", np.int64),  # The work that it seems to need to be proved an N-position,
-    ("disproof", np.int64),  # and to be proved a P-position.
+    ("disproof", np.int64),  # and to be proved a P-position. Both are 0 until it is weighed.
     ("effort", np.uint32),  # Spent below it.
     ("land", np.uint32),
     ("next", np.uint32),
@@ -92,15 +95,13 @@ STATE = record(
     ("n_bytes", np.int64),
     ("n_edges", np.int64),
     ("n_couples", np.int64),
-    ("nimbers", np.int64),  # Counts of lands solved, of lands expanded, and of children made.
-    ("expansions", np.int64),
+    ("expansions", np.int64),  # Counts of lands expanded, of children made and of edges read.
     ("children", np.int64),
-    ("scanned", np.int64),  # Edges read again.
+    ("scanned", np.int64),
     ("seat", np.int64),  # This searcher's place among those that share the work.
     ("seats", np.int64),
+    ("shared_effort", np.int64),  # All of them work on a couple that has had this much.
     ("depth", np.int64),
-    ("p", np.float64, 128),
-    ("stat", np.int64, 16),
     ("stack", FRAME, MAX_DEPTH),
     ("recent", RECENT, RECENT_CHILDREN),
     ("work", WORK),

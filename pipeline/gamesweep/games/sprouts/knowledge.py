@@ -14,8 +14,7 @@ from gamesweep.core.search import LimitReached
 from gamesweep.games.sprouts.generator import Texts
 from gamesweep_kernels.sprouts.children import MAX_MOVES
 from gamesweep_kernels.sprouts.search import tables as layout
-from gamesweep_kernels.sprouts.search.dfpn import NIMBER_TOO_LARGE, settle
-from gamesweep_kernels.sprouts.search.expand import FULL, TOO_WIDE
+from gamesweep_kernels.sprouts.search.dfpn import settle
 from gamesweep_kernels.sprouts.search.facts import FACT, absorb_facts, gather_texts
 from gamesweep_kernels.sprouts.search.tables import HEAP_LIMIT, LOAD, UNKNOWN, Tables, move_slots
 
@@ -86,7 +85,7 @@ class Knowledge:
         )
         self.state = self.tables.state[0]
         for name, weights in guide_weights().items():
-            (self.state if name == "p" else self.state["guide"]["weights"])[name] = weights
+            self.state["guide"]["weights"][name] = weights
         self.tables.couples[layout.NONE] = np.zeros((), layout.COUPLE)
         self._indices: dict[bytes, int] = {}
         self._unreported: list[Facts] = []
@@ -96,7 +95,7 @@ class Knowledge:
     def _clear(self) -> None:
         for name in ("n_lands", "n_edges", "n_couples"):
             self.state[name] = 1
-        for name in ("n_bytes", "nimbers", "depth"):
+        for name in ("n_bytes", "depth"):
             self.state[name] = 0
         self._indices.clear()
 
@@ -120,11 +119,11 @@ class Knowledge:
         if (root["land"], root["heap"]) != (index, heap):
             self.state["depth"] = 0
         status = settle(self.tables, index, heap, budget)
-        if status == FULL:
+        if status == layout.FULL:
             self._make_room()
-        elif status == TOO_WIDE:
+        elif status == layout.TOO_WIDE:
             raise LimitReached(f"a land has over {MAX_MOVES:,} moves, which is the limit")
-        elif status == NIMBER_TOO_LARGE:
+        elif status == layout.NIMBER_TOO_LARGE:
             raise LimitReached(f"a nimber is over {HEAP_LIMIT - 1}, which is the limit")
 
     def absorb(self, facts: Facts) -> int:
@@ -161,7 +160,8 @@ class Knowledge:
         efforts = np.where(proved, 0, couples["effort"])
         dropped = len(couples) - max(int(_KEPT * room - proved.sum()), 0) - 1
         least = np.partition(efforts, dropped)[dropped] if dropped >= 0 else 0
-        kept = list(self._export(proved | (efforts > least)))
+        # The nimbers go back first, as the rest rely on them.
+        kept = [*self._export(efforts > least), *self._export(proved)]
         self._unreported += self._export(proved & couples["news"])
         self.tables.slots[:] = 0
         self._clear()

@@ -52,7 +52,8 @@ def by_kernels(
         run_alone(searcher, deadline if runner is None else math.inf)
     except LimitReached as limit:
         result.gave_up = str(limit)
-    result.outcome, result.nim = searcher.outcome, searcher.nim if nim else None
+    with contextlib.suppress(LimitReached):  # Full tables may have no room for the question.
+        result.outcome, result.nim = searcher.outcome, searcher.nim if nim else None
     if result.outcome is None or (result.outcome == "P" and proof_file is None):
         return result
 

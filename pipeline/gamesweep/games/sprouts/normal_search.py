@@ -62,7 +62,7 @@ class NormalSearcher:
 
     def take_turn(self, seat: int, seats: int) -> int:
         state = self.knowledge.state
-        state["seat"], state["seats"] = seat, seats
+        state["seat"], state["seats"], state["shared_effort"] = seat, seats, 2 * _CHILDREN_A_TURN
         before = int(state["children"])
         if not self.finished:
             self.knowledge.work_on(*self._next_couple(), _CHILDREN_A_TURN)
