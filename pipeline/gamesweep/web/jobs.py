@@ -1,6 +1,5 @@
 """Running tasks in worker processes, and killing those that take too long or that nobody awaits."""
 
-import contextlib
 import multiprocessing
 import secrets
 import threading
@@ -13,7 +12,9 @@ MAX_JOBS = 8
 
 _SPARE_WORKERS = 3
 _TICK = 0.05
-_PATIENCE = 3.0  # A job that has not been asked after for this many seconds is abandoned.
+# A job that nobody has asked after for this long is abandoned. Killing it loses the worker's loaded
+# kernels, so there is no hurry unless jobs pile up.
+_PATIENCE, _PATIENCE_IN_A_CROWD = 3.0, 0.3
 _KEEP_REPLY = 60.0
 _UNCOUNTED_LIMIT = 900.0  # Starting and compiling do not count, but they too must end.
 
@@ -37,6 +38,7 @@ class Job:
         self.phase: Phase | None = None
         self.seconds = 0.0  # Spent working, which is what the limit is for.
         self.asked_at = time.monotonic()
+        self.patience = _PATIENCE
         self.reply: Reply | None = None
         self._task, self._limit = task, limit
         self._done = threading.Event()
@@ -74,7 +76,7 @@ class Job:
                 self.seconds += now - before
             if is_ready:
                 yield worker.connection.recv()
-            elif self.phase is Phase.WORKING and now - self.asked_at > _PATIENCE:
+            elif self.phase is Phase.WORKING and now - self.asked_at > self.patience:
                 return  # A compilation is left to finish, as the next question will need it.
 
 
@@ -91,6 +93,8 @@ class Pool:
     def submit(self, task: Task) -> Job | None:
         """None if too many jobs are running."""
         with self._lock:
+            for job in self._jobs.values() if len(self._busy) >= _SPARE_WORKERS else ():
+                job.patience = _PATIENCE_IN_A_CROWD
             if len(self._busy) >= MAX_JOBS:
                 return None
             stale = time.monotonic() - _KEEP_REPLY
@@ -109,8 +113,8 @@ class Pool:
         return self._jobs.get(ticket)
 
     def forget(self, job: Job) -> None:
-        with self._lock, contextlib.suppress(KeyError):
-            del self._jobs[job.ticket]
+        with self._lock:
+            self._jobs.pop(job.ticket, None)
 
     def close(self) -> None:
         with self._lock:

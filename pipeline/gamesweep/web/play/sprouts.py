@@ -48,14 +48,19 @@ class Sprouts(Duel):
         self.planner = Planner(self.drawing)
 
     def _turns_since(self, start: Drawing) -> int:
-        """Also checks that the drawing is the start and whole moves, in order."""
+        """Also checks that the drawing has the spots and strokes of so many moves."""
         drawing, turns = self.drawing, 0
         while len(drawing.spots) > len(start.spots) and len(drawing.strokes) > len(start.strokes):
             drawing, turns = drawing.without_last_line(), turns + 1
         kinds = [spot.kind for spot in start.spots]
         for turn in range(turns):
             kinds += [self._new_kind(turn % 2)] + [Kind.END] * 2 * self._crosses
-        if drawing.strokes != start.strokes or [s.kind for s in self.drawing.spots] != kinds:
+        arms = [stroke.end for stroke in self.drawing.strokes if not stroke.bends]
+        if (
+            drawing.strokes != start.strokes
+            or [spot.kind for spot in self.drawing.spots] != kinds
+            or arms != [index for index, kind in enumerate(kinds) if kind == Kind.END]
+        ):
             raise InputError(DAMAGED)
         return turns
 
@@ -161,16 +166,16 @@ class Sprouts(Duel):
             reason = "Those two lie in different regions, so any line between them would cross one."
             raise Foul(reason, self.drawing.points[end])
         plan = plans[whole_number(way, "The way", 0, 10**6) % len(plans)]
-        return self._following([plan]) | {"ways": len(plans)}
+        return self.following([plan]) | {"ways": len(plans)}
 
-    def _following(self, plans: list[Plan]) -> Json:
+    def following(self, plans: list[Plan]) -> Json:
         return self._drawn(with_planned(self.drawing, plans, self._new_kind(self.side)))
 
     def play_one(self, winning: list[Move]) -> Json:
         plans = sorted(self.plans(), key=self.planner.effort)
         if winning and not self._crosses:  # In Brussels Sprouts every move wins, or none.
-            return self._following(self._leading_to(winning, plans) or self._by_trial(plans))
-        return self._following([self.dice().choice(plans[: 2 * _PLANS_TRIED])])
+            return self.following(self._leading_to(winning, plans) or self._by_trial(plans))
+        return self.following([self.dice().choice(plans[: 2 * _PLANS_TRIED])])
 
     def _identity_after(self, plan: Plan) -> Identity:
         return identity(self.position_after(plan), colours=self.is_partizan)

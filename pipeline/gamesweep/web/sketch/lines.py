@@ -26,6 +26,7 @@ _WOBBLE = 130  # What the hand does this near to an end is ignored.
 _SPOT_RADIUS = 40
 _MARGIN = 40
 _FEWEST_SEGMENTS = 8
+_FINE_STEP = 20
 _LONGEST = 8 * SIZE
 _SMOOTHING_ROUNDS, _EASING_ROUNDS = 10, 4
 
@@ -55,11 +56,12 @@ def with_freehand(
     """Add a line that follows a pointer's trail, with a new spot of some kind on it."""
     first, last = drawing.points[start], drawing.points[end]
     inside = as_points(np.clip(np.array(trail, float), _MARGIN, SIZE - _MARGIN))
+    if sum(itertools.starmap(math.dist, itertools.pairwise(inside))) > _LONGEST:
+        raise Foul("That line is too long. Take a shorter way.", last)
+    inside = evenly_spaced(inside, _FINE_STEP, 1)
     inside = _beyond(_beyond(inside, first)[::-1], last)[::-1]
     if start == end and all(math.dist(first, place) < 2 * _WOBBLE for place in inside):
         raise Foul("That loop is too small to hold a spot. Draw a larger one.", first)
-    if sum(itertools.starmap(math.dist, itertools.pairwise(inside))) > _LONGEST:
-        raise Foul("That line is too long. Take a shorter way.", last)
     foul = None
     # Long steps hide a shaky hand, but may cut a corner that the hand went round.
     for step in STEP, STEP / 3:
@@ -74,7 +76,11 @@ def with_freehand(
 
 
 def _beyond(trail: list[Point], end: Point) -> list[Point]:
-    return list(itertools.dropwhile(lambda place: math.dist(place, end) < _WOBBLE, trail))
+    """The trail once it has left a spot. A hand may well set down behind the spot, and cross it."""
+    distances = [math.dist(place, end) for place in trail]
+    near = list(itertools.takewhile(lambda distance: distance <= _SNAP, distances))
+    closest = near.index(min(near)) if near else 0
+    return list(itertools.dropwhile(lambda p: math.dist(p, end) < _WOBBLE, trail[closest:]))
 
 
 def _foul_in_last_stroke(drawing: Drawing) -> Foul | None:

@@ -1,26 +1,28 @@
 // The frame round every game's board: rules, whose turn it is, undo, set-up and analysis.
 //
 // A game's `create(match)` returns its parts: `board()`, `setUp()` and `help()`, and if it likes
-// `status()`, `tools()`, `below()` and `close()`.
+// `status()`, `tools()` and `below()`.
 
 import { button, card, choice, note, progress, row, toggle, token } from "./controls.js";
 import { classes, html, update } from "./dom.js";
 import { Match } from "./match.js";
 
 export function mountGame(root, { name, title }, game, state) {
+  let lastRefusal = null;
   const match = new Match(name, () => {
     root.setAttribute("aria-busy", String(match.isBusy));
     const content = match.view ? layout(match, parts) : unloaded(match, game);
     const rules = html("p", { class: "rules" }, match.view?.rules);
     update(root, html("div", { class: "title" }, html("h1", {}, title), rules), content);
+    // On a phone the field that was refused may be a screen away from the message.
+    if (match.action.refusal !== lastRefusal && (lastRefusal = match.action.refusal)) {
+      root.querySelector(".refusal").scrollIntoView({ block: "nearest" });
+    }
   });
   match.showsAnalysis = game.showsAnalysis ?? false;
   const parts = game.create(match);
   match.load({ ...game.start?.(state), ...state });
-  return () => {
-    match.close();
-    parts.close?.();
-  };
+  return () => match.close();
 }
 
 function unloaded(match, game) {

@@ -11,6 +11,7 @@ export class Match {
   showsAnalysis = false;
   #setUps = []; // The states before each change of the start, for undo.
   #queue = Promise.resolve();
+  #inquiries = [];
   #pending = 0;
   #pause = null;
   #closed = false;
@@ -18,9 +19,15 @@ export class Match {
   constructor(game, render) {
     this.game = game;
     this.render = () => this.#closed || render();
-    this.action = new Inquiry(this.render);
-    this.reply = new Inquiry(this.render);
-    this.analysis = new Inquiry(this.render);
+    this.action = this.newInquiry();
+    this.reply = this.newInquiry();
+    this.analysis = this.newInquiry();
+  }
+
+  /** An inquiry that redraws the page as it goes, and ends when the page is left. */
+  newInquiry() {
+    this.#inquiries.push(new Inquiry(this.render));
+    return this.#inquiries.at(-1);
   }
 
   get state() {
@@ -28,7 +35,7 @@ export class Match {
   }
 
   get isBusy() {
-    const asking = [this.reply, this.analysis].some((inquiry) => inquiry.waiting);
+    const asking = this.#inquiries.some((inquiry) => inquiry.waiting);
     return Boolean(this.#pending || this.#pause || asking);
   }
 
@@ -112,8 +119,8 @@ export class Match {
 
   close() {
     this.#closed = true;
-    this.action.clear();
-    this.#stopThinking();
+    clearTimeout(this.#pause);
+    this.#inquiries.forEach((inquiry) => inquiry.clear());
   }
 
   #enqueue(step) {

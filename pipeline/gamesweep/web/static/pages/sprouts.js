@@ -1,6 +1,5 @@
 // The page only collects a trail and draws the result. The server judges the line and tidies it.
 
-import { Inquiry } from "../api.js";
 import { button, choice, counted, menu, pressable, progress } from "../controls.js";
 import { classes, distance, html, nearest, pointerPlace, svg } from "../dom.js";
 import { conventionChoice } from "../game.js";
@@ -26,7 +25,7 @@ function smoothPath(points) {
 }
 
 export function create(match) {
-  const proposal = new Inquiry(match.render); // A line that the server drew, yet to be accepted.
+  const proposal = match.newInquiry(); // A line that the server drew, yet to be accepted.
   let trail = null;
   let isDrawing = false;
   let ends = []; // The spots chosen by tap or by key.
@@ -77,7 +76,6 @@ export function create(match) {
       if (!match.isPersonsTurn || !event.isPrimary || event.button) return;
       event.currentTarget.setPointerCapture(event.pointerId);
       proposal.clear();
-      match.action.refusal = null;
       [trail, isDrawing] = [[pointerPlace(event)], true];
     },
     onpointermove(event) {
@@ -141,7 +139,7 @@ export function create(match) {
         d: smoothPath(points),
       }),
     );
-    const foul = (match.action.refusal ?? proposal.refusal)?.place;
+    const foul = !isDrawing && (match.action.refusal ?? proposal.refusal)?.place;
     return svg(
       "svg",
       {
@@ -212,5 +210,5 @@ export function create(match) {
       : "Draw a curve from spot to spot. Each spot shows its lives, and a dead one a cross. ") +
     "Or choose both ends, by tapping or with Tab and Enter, and the line is drawn for you.";
 
-  return { board, tools, setUp, help, close: () => proposal.clear() };
+  return { board, tools, setUp, help };
 }

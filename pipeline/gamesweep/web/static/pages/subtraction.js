@@ -1,4 +1,3 @@
-import { Inquiry } from "../api.js";
 import {
   button,
   card,
@@ -28,7 +27,7 @@ const MOST_TOKENS = 120;
 export const showsAnalysis = true;
 
 export function create(match) {
-  const sequence = new Inquiry(match.render);
+  const sequence = match.newInquiry();
   let askedFor = null;
   let shown = "outcomes";
 
@@ -130,5 +129,5 @@ export function create(match) {
 
   const help = () => "Choose how many tokens to take. The analysis marks the winning moves ★.";
 
-  return { board, below, setUp, help, close: () => sequence.clear() };
+  return { board, below, setUp, help };
 }

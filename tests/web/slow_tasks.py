@@ -1,0 +1,34 @@
+"""Tasks for a worker process to be slow at."""
+
+import os
+import time
+
+from numba import types
+from numba.extending import overload
+
+from gamesweep_kernels.jit import kernel
+
+
+def pause():
+    raise NotImplementedError("only compiled code calls this")
+
+
+@overload(pause)
+def _slow_to_compile():
+    time.sleep(2)
+    return lambda: 7
+
+
+@kernel(types.int64())
+def seven():
+    return pause()
+
+
+def compile_then_sleep(seconds):
+    found = seven()
+    time.sleep(seconds)
+    return found
+
+
+def process_id():
+    return os.getpid()
