@@ -2,7 +2,9 @@
 
 from gamesweep_kernels.jit import helper, inline
 from gamesweep_kernels.partizan.layout import (
+    FORM_BITS,
     FORM_MASK,
+    GRID,
     LEFT,
     RIGHT,
     Table,
@@ -15,11 +17,16 @@ from gamesweep_kernels.partizan.layout import (
 from gamesweep_kernels.partizan.slots import KEY, VALUE, mix
 
 _NO, _YES, _OPEN = 0, 1, 2
+_PRIME = 0x2545F491
 
 
 @inline
 def _slot(table: Table, g: int, h: int) -> int:
-    return mix((h - number_of(g)) * 0x2545F491 + ((g & FORM_MASK) << 30)) & (len(table.order) - 1)
+    """g ≤ h and h ≤ g are often asked in turn, so their slots are neighbours."""
+    first, second = g & FORM_MASK, h & FORM_MASK
+    pair = min(first, second) << FORM_BITS | max(first, second)
+    spread = mix(pair + (number_of(h) - number_of(g)) // GRID * _PRIME)
+    return (spread << 1 | (first > second)) & (len(table.order) - 1)
 
 
 @inline
@@ -46,10 +53,10 @@ def _objection(table: Table, g: int, h: int, place: int) -> tuple[int, int]:
 
 
 @helper
-def at_most(table: Table, g: int, h: int) -> bool:
-    """Whether g ≤ h: no objection, h ≤ g^L or h^R ≤ g, holds."""
+def _search(table: Table, g: int, h: int) -> bool:
+    """Whether g ≤ h, where a glance does not tell: no objection, h ≤ g^L or h^R ≤ g, holds."""
     work = table.work[0]
-    depth, answer = 0, _at_a_glance(table, g, h)
+    depth, answer = 0, _OPEN
     while True:
         if answer == _OPEN:
             work.comparisons[depth].g, work.comparisons[depth].h = g, h
@@ -75,4 +82,6 @@ def at_most(table: Table, g: int, h: int) -> bool:
 @inline
 def no_better(table: Table, side: int, g: int, h: int) -> bool:
     """Whether the player on that side likes g at most as well as h."""
-    return at_most(table, h if side else g, g if side else h)
+    less, more = (h, g) if side else (g, h)
+    answer = _at_a_glance(table, less, more)  # Most end here, and spare a call.
+    return _search(table, less, more) if answer == _OPEN else answer == _YES

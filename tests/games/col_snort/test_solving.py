@@ -124,6 +124,7 @@ def test_spellings(typed):
         ("0,1\n,2", "lacks an end"),
         ("0,1\n#N/A,2", "Cannot read"),
         ("0 1 2", "no edges"),
+        ("5", "no edges"),
         ("0-1 1:Y", "no tint"),
         ("0-1 1:B 1:R", "two tints"),
         ("path:3 7:B", "no vertex"),

@@ -120,9 +120,9 @@ def _edge_list(lines: list[str]) -> Position:
         )
     text = "\n".join(f"{r[1]}-{r[2]}" if r else line for r, line in zip(rows, lines, strict=True))
     items = _items(text)
-    if not items or (len(items) > 1 and all(item[4] for item in items)):
+    if text != "0" and all(item[4] for item in items):
         raise InputError(
-            f"{excerpt(text)} has no edges. Write 0-1 1-2, or 0:W 1:W for lone vertices."
+            f"{excerpt(text)} has no edges. Write 0-1 1-2, path:5, or 0:W for a lone vertex."
         )
     walks = [list(map(vertex_name, (item[1] or item[2] or item[4]).split("-"))) for item in items]
     names = sorted({name for walk in walks for name in walk}, key=lambda name: (len(name), name))
