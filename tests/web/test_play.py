@@ -67,6 +67,11 @@ def test_undo_takes_back_the_computers_reply_too():
     assert not answer("subtraction", "view", state | {"computer": "1", "played": "1"})["canUndo"]
 
 
+def test_the_period_of_rising_nim_values_is_not_claimed_for_the_outcomes():
+    found = answer("subtraction", "sequence", {"set": "all-but:2,3"})
+    assert (found["outcomes"]["period"], found["values"]["period"]) == (None, 4)
+
+
 def test_of_two_like_lines_only_the_one_that_is_cut_goes():
     state = {"points": "100,0;300,0;200,200;200,400", "lines": "0-2G,1-2G,2-3R"}
     once = answer("hackenbush", "move", state, "1")

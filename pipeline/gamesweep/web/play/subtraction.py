@@ -68,7 +68,8 @@ class Subtraction(ListedDuel):
             solution = solve(self.game, self.state["set"], nim=nim, **options)
             found[name] = {
                 "terms": solution.sequence,
-                "period": solution.period,
+                # With a saltus, the period is that of the nim values alone.
+                "period": solution.period if nim or not solution.saltus else None,
                 "preperiod": solution.preperiod,
                 "saltus": solution.saltus,
                 "limit": solution.limit,

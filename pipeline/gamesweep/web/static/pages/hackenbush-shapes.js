@@ -1,5 +1,6 @@
 // The curves of a Hackenbush drawing, on a sheet whose y runs down to the ground.
 
+export const [MARGIN, SOIL] = [14, 40];
 const SPACING = 38;
 const PETAL = 170;
 const SAMPLES = 24;
@@ -18,10 +19,15 @@ export function curvesOf(view) {
     const offset = rank - (bundle.length - 1) / 2;
     const isGrounded = line.ends.every((end) => !view.points[end][1]);
     if (line.ends[0] === line.ends[1]) {
-      return { ...line, curve: petal(from, offset, isGrounded ? 2.6 / bundle.length : 1.08) };
+      return {
+        ...line,
+        labelAt: 0.5,
+        curve: petal(from, offset, isGrounded ? 2.6 / bundle.length : 1.08),
+      };
     }
     const arch = (rank + 2) * Math.sign(from[0] - to[0]);
-    return { ...line, curve: bow(from, to, SPACING * (isGrounded ? arch : offset)) };
+    const curve = bow(from, to, SPACING * (isGrounded ? arch : offset));
+    return { ...line, curve, labelAt: 0.5 + 0.12 * offset };
   });
 }
 
@@ -41,6 +47,19 @@ function petal([x, y], offset, angle) {
     return [x + PETAL * Math.sin(heading), y - PETAL * Math.cos(heading)];
   };
   return [[x, y], at(-1), at(1), [x, y]];
+}
+
+/** The sheet with its soil, and any curve that bulges beyond it. */
+export function viewBoxOf(view) {
+  const [width, height] = view.size;
+  const corners = [
+    [0, 0],
+    [width, height + SOIL - MARGIN],
+  ];
+  const places = [...corners, ...curvesOf(view).flatMap(({ curve }) => samplesOf(curve))];
+  const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+  const [left, top] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
+  return [left, top, Math.max(...xs) + MARGIN - left, Math.max(...ys) + MARGIN - top].join(" ");
 }
 
 export const pathOf = ([start, ...rest]) => `M${start}C${rest.join(" ")}`;

@@ -2,7 +2,16 @@ import { button, choice, menu, pressable, row, toggle } from "../controls.js";
 import { classes, distance, html, nearest, pointerPlace, svg } from "../dom.js";
 import { Editor } from "./hackenbush-editor.js";
 import { EXAMPLES } from "./hackenbush-examples.js";
-import { curvesOf, pathOf, placesOf, pointOn, samplesOf } from "./hackenbush-shapes.js";
+import {
+  MARGIN,
+  SOIL,
+  curvesOf,
+  pathOf,
+  placesOf,
+  pointOn,
+  samplesOf,
+  viewBoxOf,
+} from "./hackenbush-shapes.js";
 
 const COLOURS = { B: "Blue", R: "Red", G: "Green" };
 const REACH = 40;
@@ -33,10 +42,10 @@ export function create(match) {
     return view.state.played.split(",").at(-1) === line.key ? "cut" : "falling";
   }
 
-  function drawLine(line, winners) {
+  function drawLine(line, wins) {
     const { key, colour, curve, standing, legal, loose } = line;
     const canCut = standing && legal && !match.view.editing && match.isPersonsTurn;
-    const label = `${COLOURS[colour]} line ${Number(key) + 1}${winners.length ? ", a winning cut" : ""}`;
+    const label = `${COLOURS[colour]} line ${Number(key) + 1}${wins ? ", a winning cut" : ""}`;
     const fate = standing ? null : (fateOf(line) ?? "gone");
     return svg(
       "g",
@@ -50,12 +59,12 @@ export function create(match) {
     );
   }
 
-  function badge({ curve }, winners) {
+  function badge({ curve, labelAt }, winners) {
     const text = `★${winners.map((side) => "BR"[side]).join("")}`;
     const width = 22 + 14 * text.length;
     return svg(
       "g",
-      { class: "badge", transform: `translate(${pointOn(curve, 0.5)})` },
+      { class: "badge", transform: `translate(${pointOn(curve, labelAt)})` },
       svg("rect", { x: -width / 2, y: -15, width, height: 30, rx: 15 }),
       svg("text", {}, text),
     );
@@ -74,17 +83,23 @@ export function create(match) {
       "svg",
       {
         class: classes("sheet", view.editing && "drawing"),
-        viewBox: `-10 -10 ${width + 20} ${height + 50}`,
+        viewBox: viewBoxOf(match.view),
         role: view.editing ? "application" : "group",
         "aria-label": "The drawing",
         ...(view.editing ? editor.handlers() : { onclick: cutAt }),
       },
-      svg("rect", { class: "soil", x: -10, y: height, width: width + 20, height: 40 }),
-      svg("path", { class: "ground", d: `M-10 ${height}h${width + 20}` }),
+      svg("rect", {
+        class: "soil",
+        x: -MARGIN,
+        y: height,
+        width: width + 2 * MARGIN,
+        height: SOIL,
+      }),
+      svg("path", { class: "ground", d: `M${-MARGIN} ${height}h${width + 2 * MARGIN}` }),
       svg(
         "g",
         {},
-        lines.map((line) => drawLine(line, winnersOf(line))),
+        lines.map((line) => drawLine(line, match.winning().includes(line.key))),
       ),
       svg("g", {}, joints),
       svg(

@@ -53,6 +53,7 @@ export function create(match) {
 
   function describe({ period, preperiod, saltus, limit }) {
     if (period == null) {
+      if (saltus) return "The pattern is in the nim values, which rise for ever.";
       return limit ? `No period was found in ${counted(limit, "heap")}.` : "No period is known.";
     }
     const rise = saltus ? `, with nim values ${saltus} higher each time` : "";
