@@ -46,7 +46,7 @@ def run_search(
             remark(f"Going on from {saved} in table {search.spec.table}.")
         try:
             with workers.pool(False, search.spec.table) as pool:
-                _Table(search, pool, checkpoint, proved).play(Clock(deadline))
+                _Dealer(search, pool, checkpoint, proved).run(Clock(deadline))
         except KeyboardInterrupt:
             raise KeyboardInterrupt(
                 "What is proved is safe: run the same command again to go on."
@@ -89,7 +89,7 @@ class _Seat:
     busy: bool = False
 
 
-class _Table:
+class _Dealer:
     """Keeps every seat busy. Seats come and go with the workers."""
 
     def __init__(
@@ -98,7 +98,7 @@ class _Table:
         self._search, self._pool, self._checkpoint, self._proved = search, pool, checkpoint, proved
         self._seats: dict[tuple[str, int], _Seat] = {}
 
-    def play(self, clock: Clock) -> None:
+    def run(self, clock: Clock) -> None:
         try:
             finished = False
             while not finished:
@@ -109,7 +109,7 @@ class _Table:
                 for seat, report in self._pool.results(timeout=0.1):
                     seat.busy = False
                     if report is None:
-                        seat.turns = 0
+                        seat.sitting, seat.turns = random_name(), 0
                     else:
                         self._pass_on(seat, report)
                         clock.visited += report.visited
@@ -149,39 +149,41 @@ class _Table:
             list(self._pool.results(timeout=0.05))
 
 
-class _Sitting(NamedTuple):
+@dataclass
+class _Sitting:
+    """A searcher, on its worker."""
+
     searcher: Searcher
-    turns: int
-    expiry: threading.Timer
+    turns: int = 0  # Begun.
+    expiry: threading.Timer | None = None
 
 
-_sittings: dict[str, _Sitting] = {}  # On a worker, between turns.
+_sittings: dict[str, _Sitting] = {}
 
 
 def _take_turn(search: Search[Any], turn: _Turn) -> _Report | None:
-    """None if this worker has not taken the turn before: the seat must then start afresh."""
-    began, sitting = time.thread_time(), _forget_and_get(turn.sitting)
+    """None unless this worker took the turn before, just once: the seat must then start afresh."""
+    began = time.thread_time()
     if turn.number == 0:
-        searcher = search.searcher()
-    elif sitting is not None and sitting.turns == turn.number:
-        searcher = sitting.searcher
-    else:
+        _sittings[turn.sitting] = _Sitting(search.searcher())
+    sitting = _sittings.get(turn.sitting)
+    if sitting is None or sitting.turns != turn.number:
         return None
-    _catch_up(searcher, turn.news)
-    visited = searcher.take_turn(turn.seat, turn.seats)
-    report = _Report(searcher.findings(), searcher.finished, visited, time.thread_time() - began)
-    expiry = threading.Timer(_SECONDS_TO_ABANDONMENT, _forget, [turn.sitting])
-    expiry.daemon = True
-    _sittings[turn.sitting] = _Sitting(searcher, turn.number + 1, expiry)
-    expiry.start()
-    return report
-
-
-def _forget_and_get(name: str) -> _Sitting | None:
-    if sitting := _sittings.pop(name, None):
+    sitting.turns += 1
+    if sitting.expiry is not None:
         sitting.expiry.cancel()
-    return sitting
+    try:
+        searcher = sitting.searcher
+        _catch_up(searcher, turn.news)
+        visited = searcher.take_turn(turn.seat, turn.seats)
+        return _Report(searcher.findings(), searcher.finished, visited, time.thread_time() - began)
+    finally:
+        sitting.expiry = threading.Timer(_SECONDS_TO_ABANDONMENT, _forget, [turn.sitting])
+        sitting.expiry.daemon = True
+        sitting.expiry.start()
 
 
 def _forget(name: str) -> None:
-    _forget_and_get(name)
+    sitting = _sittings.pop(name, None)
+    if sitting is not None and sitting.expiry is not None:
+        sitting.expiry.cancel()

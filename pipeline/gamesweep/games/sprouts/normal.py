@@ -9,19 +9,20 @@ from gamesweep.core.search import LimitReached, Runner, run_alone
 from gamesweep.core.units import counted
 from gamesweep.games.sprouts import plain
 from gamesweep.games.sprouts.notation import Position
-from gamesweep.games.sprouts.plain_search import PlainSearch, TooLarge
+from gamesweep.games.sprouts.plain_nimbers import PlainNimbers
+from gamesweep.games.sprouts.plain_search import TooLarge
 from gamesweep.games.sprouts.result import Result
 
 # A plain search of this size takes less time than loading Numba.
-_PLAIN_LIVES, _PLAIN_CHILDREN = 15, 6000
+_PLAIN_LIVES, _PLAIN_CHILDREN = 15, 3000
 
 
 def by_plain_search(position: Position, nim: bool) -> Result | None:
     """None if the position is too large for that."""
-    lands, search = plain.lands_of(position), PlainSearch(_PLAIN_CHILDREN)
+    lands, search = plain.lands_of(position), PlainNimbers(_PLAIN_CHILDREN)
     if sum(map(plain.lives, lands)) <= _PLAIN_LIVES:
         with contextlib.suppress(TooLarge):
-            child = search.winning_child(lands, 0, False)
+            child = search.winning_child(lands)
             return Result(
                 outcome="P" if child is None else "N",
                 nim=search.nim(lands) if nim else None,
