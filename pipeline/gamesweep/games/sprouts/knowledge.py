@@ -108,9 +108,8 @@ class Knowledge:
     def about(self, land: bytes, lives: int) -> tuple[int | None, int]:
         """A land's nimber if it is known, and a bit mask of values that it is known not to have."""
         record = self.tables.lands[self._index(land, lives)]
-        return None if record["nimber"] == UNKNOWN else int(record["nimber"]), int(
-            record["refuted"]
-        )
+        nimber = int(record["nimber"])
+        return None if nimber == UNKNOWN else nimber, int(record["refuted"])
 
     def work_on(self, land: bytes, lives: int, heap: int, budget: int) -> None:
         """Search a couple until it is settled, or about `budget` children have been made."""
