@@ -146,18 +146,17 @@ def _rising_columns(batch: pa.RecordBatch) -> list[str]:
 
 def _provenance(export: Export, plan: Workflow, jobs: list[Job], found: Answer) -> dict[str, Any]:
     used = [job for job in jobs if job.table in found.tables]
-    receipts = {
-        (job.table, receipt)
-        for job in used
-        for receipt in job.relevant(read_ledger(job.volume, job.table).receipts)
-    }
+    seconds: dict[str, float] = {}
+    for job in used:  # Of two sweeps into one table, the larger includes the other.
+        share = job.share(read_ledger(job.volume, job.table).receipts)
+        seconds[job.table] = max(seconds.get(job.table, 0), share.core_seconds)
     return {
         "title": export.title or plan.title or export.path.stem,
         "command": shlex.join(["gamesweep", "run", os.path.relpath(plan.path)]),
         "sweeps": [job.command for job in used],
         "sql": " ".join(export.sql.split()),
         "version": __version__,
-        "core_hours": float(f"{sum(receipt.seconds for _, receipt in receipts) / 3600:.3g}"),
+        "core_hours": float(f"{sum(seconds.values()) / 3600:.3g}"),
         "columns": dict(zip(found.schema.names, found.types, strict=True)),
     }
 

@@ -1,7 +1,7 @@
 """A sweep bound to a table: what it may reuse, what it would cost, and whether it may start."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,12 @@ from gamesweep.store.manifest import Damaged, Manifest, check_same_sweep, read_m
 from gamesweep.store.views import unrolled_name
 from gamesweep.store.volume import Volume
 from gamesweep.store.writer import TableWriter, writing
+
+
+class Share(NamedTuple):
+    shards: int
+    items: int  # As counted; or, where shards reach beyond the request, as the sweep gives them.
+    core_seconds: float
 
 
 class Cost(NamedTuple):
@@ -41,18 +47,21 @@ class Job:
     row_filter: Callable[[pa.Table], pa.Table] | None = None
     shard_seconds: float | None = None
 
-    def relevant(self, receipts: Sequence[Receipt]) -> list[Receipt]:
-        """The receipts that give what is asked for."""
+    def share(self, receipts: Iterable[Receipt]) -> Share:
+        """What the receipts give of the request."""
         asked = Coverage(self.sweep.spans())
-        giving = (r for r in receipts if (r.stored if self.rows else r.counted))
-        return [receipt for receipt in giving if asked.touches(receipt.span)]
-
-    def items(self, receipts: Sequence[Receipt]) -> int:
-        """The items of a finished request: as counted, unless shards reach beyond it."""
-        asked, relevant = Coverage(self.sweep.spans()), self.relevant(receipts)
-        if all(asked.covers(receipt.span) for receipt in relevant):
-            return sum(receipt.items for receipt in relevant)
-        return everything(self.sweep, self.rows).items
+        shards, items, seconds, reach_beyond = 0, 0, 0.0, False
+        for receipt in receipts:
+            if (receipt.stored if self.rows else receipt.counted) and asked.touches(receipt.span):
+                shards, items, seconds = (
+                    shards + 1,
+                    items + receipt.items,
+                    seconds + receipt.seconds,
+                )
+                reach_beyond |= not asked.covers(receipt.span)
+        return Share(
+            shards, everything(self.sweep, False).items if reach_beyond else items, seconds
+        )
 
     def forecast(self, threads: int) -> Cost:
         """What a run would take. Changes nothing."""
@@ -69,7 +78,7 @@ class Job:
             return Cost(
                 items=everything(self.sweep, self.rows).items,
                 shards=shards,
-                shards_reused=len(self.relevant(receipts)),
+                shards_reused=self.share(receipts).shards,
                 core_seconds=total(self.sweep, gaps).seconds,
                 bytes=total(self.sweep, gaps).bytes,
                 free_bytes=self.volume.free_bytes(),
@@ -133,7 +142,7 @@ class Job:
         if summary and self.volume.sizes(writer.layout.summary).get(summary.name) != summary.size:
             writer.forget([], uncount=False)
 
-    def _check_room(self, receipts: Sequence[Receipt]) -> None:
+    def _check_room(self, receipts: Iterable[Receipt]) -> None:
         needed = total(self.sweep, Done(receipts, self.rows).gaps(self.sweep.spans())).bytes
         free = self.volume.free_bytes()
         if free is not None and needed > free and self.row_filter is None:

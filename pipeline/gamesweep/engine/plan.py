@@ -19,7 +19,7 @@ _SECONDS_A_CELL = 5e-9  # Of writing Parquet.
 class Done:
     """What the receipts cover. The summary and the rows are covered apart."""
 
-    def __init__(self, receipts: Sequence[Receipt], rows_wanted: bool) -> None:
+    def __init__(self, receipts: Iterable[Receipt], rows_wanted: bool) -> None:
         self._counted = Coverage(receipt.span for receipt in receipts if receipt.counted)
         self._stored = Coverage(receipt.span for receipt in receipts if receipt.stored)
         self._rows_wanted = rows_wanted
@@ -185,7 +185,7 @@ def _needed(stage: Stage, done: Done, present: set[str]) -> list[Order]:
 class History:
     """The `Past` of `gamesweep.core.sweep`."""
 
-    def __init__(self, receipts: Sequence[Receipt], read: Callable[[str], bytes]) -> None:
+    def __init__(self, receipts: Iterable[Receipt], read: Callable[[str], bytes]) -> None:
         self._read = read
         self._cuts: dict[str, set[int]] = {}
         for receipt in receipts:
@@ -202,7 +202,7 @@ class _NotYetKnown(Exception):
     pass
 
 
-def count_staged(sweep: StagedSweep, receipts: Sequence[Receipt], done: Done) -> int:
+def count_staged(sweep: StagedSweep, receipts: Iterable[Receipt], done: Done) -> int:
     """The unfinished shards of the stages that can be planned without running any."""
 
     def unknown(name: str) -> bytes:

@@ -95,6 +95,8 @@ class Pool(Generic[T]):
 
     def _send(self, call: _Call[T]) -> None:
         serial = next(self._serial)
+        if serial % 4096 == 4095:  # Dask would remember the last 100,000 keys.
+            dask.utils.key_split.cache_clear()
         placement = {"workers": [call.worker], "allow_other_workers": True} if call.worker else {}
         with self._noticing_loss():
             future = self._client.submit(

@@ -28,12 +28,11 @@ class Report(NamedTuple):
     items: int
     shards_run: int
     shards_reused: int
-    core_seconds: float  # Of every shard that the request covers, whichever run did it.
 
 
 def run_sweep(job: Job, workers: Workers) -> Report:
     with job.volume.explaining_errors(), job.open() as writer:
-        reused = len(job.relevant(writer.ledger.receipts))
+        reused = job.share(writer.ledger.receipts).shards
         run = _Run(job, writer, workers)
         for attempt in range(_REPLANS + 1):
             try:
@@ -42,9 +41,7 @@ def run_sweep(job: Job, workers: Workers) -> Report:
             except StateLost:
                 if attempt == _REPLANS:
                     raise
-        receipts = writer.ledger.receipts
-        seconds = sum(receipt.seconds for receipt in job.relevant(receipts))
-        return Report(job.items(receipts), run.shards_run, reused, seconds)
+        return Report(job.share(writer.ledger.receipts).items, run.shards_run, reused)
 
 
 class _Run:

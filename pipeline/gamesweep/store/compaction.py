@@ -1,6 +1,6 @@
 """Merging a table's small files into few. A kill at any moment leaves the old files or the new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -45,7 +45,7 @@ def compact(volume: Volume, name: str) -> Compacted:
         return Compacted(before, len(writer.ledger.files()))
 
 
-def _groups(receipts: list[Receipt]) -> Iterator[dict[DataFile, Receipt]]:
+def _groups(receipts: Iterable[Receipt]) -> Iterator[dict[DataFile, Receipt]]:
     """Runs of files, each with its first receipt.
 
     A run stops at a gap, so that rows stay in sweep order once the gap is filled.

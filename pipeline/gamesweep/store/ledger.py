@@ -7,8 +7,8 @@ and the CRC-32 of all that.
 
 import io
 import json
+import marshal
 import re
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -49,6 +49,24 @@ class Receipt(NamedTuple):
         return Span(self.line, self.start, self.stop)
 
 
+class Receipts(Iterable[Receipt]):
+    """A list of receipts, packed: as objects, 100,000 of them would take 50 MB."""
+
+    def __init__(self, receipts: Iterable[Receipt] = ()) -> None:
+        self._packed: list[bytes] = []
+        self.extend(receipts)
+
+    def extend(self, receipts: Iterable[Receipt]) -> None:
+        self._packed += [marshal.dumps((*r[:-1], r.file and tuple(r.file))) for r in receipts]
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __iter__(self) -> Iterator[Receipt]:
+        for *fields, file in map(marshal.loads, self._packed):
+            yield Receipt._make((*fields, file and DataFile._make(file)))
+
+
 class Request(NamedTuple):
     """The most that has been asked of a table."""
 
@@ -59,7 +77,7 @@ class Request(NamedTuple):
 
 @dataclass
 class Ledger:
-    receipts: list[Receipt] = field(default_factory=list)
+    receipts: Receipts = field(default_factory=Receipts)
     rows_request: Request | None = None
     summary_request: Request | None = None
     summary: DataFile | None = None
@@ -80,7 +98,7 @@ class Ledger:
         """The files of rows, in sweep order."""
         return sorted({receipt.file for receipt in self.receipts if receipt.file})
 
-    def encode(self, receipts: Iterable[Receipt], base: bool) -> bytes:
+    def encode(self, receipts: Iterable[Receipt], base: bool) -> memoryview:
         header = {
             "base": base,
             "rows_request": self.rows_request,
@@ -93,7 +111,7 @@ class Ledger:
         entry.write(json.dumps(header).encode() + b"\n")
         entry.writelines(json.dumps(receipt).encode() + b"\n" for receipt in receipts)
         entry.write(b"%010d\n" % zlib.crc32(entry.getbuffer()))
-        return entry.getvalue()
+        return entry.getbuffer()
 
 
 def entry_name(number: int) -> str:
@@ -127,7 +145,7 @@ def _read_back(volume: Volume, layout: Layout, numbers: list[int]) -> Ledger:
         try:
             lines = _checked_lines(volume.read(f"{layout.ledger}/{entry_name(number)}"))
             header = json.loads(next(lines))
-            ledger.receipts += [_receipt(*json.loads(line)) for line in lines]
+            ledger.receipts.extend(_receipt(json.loads(line)) for line in lines)
             if not has_header:
                 _take_header(ledger, layout, header)
                 has_header = True
@@ -167,5 +185,5 @@ def _file(fields: Any) -> DataFile | None:
     return DataFile(*fields) if fields else None
 
 
-def _receipt(line: str, *fields: Any) -> Receipt:
-    return Receipt._make((sys.intern(line), *fields[:-1], _file(fields[-1])))
+def _receipt(fields: list[Any]) -> Receipt:
+    return Receipt._make((*fields[:-1], _file(fields[-1])))

@@ -6,7 +6,7 @@ finishes that, and deletes whatever else has come in, so a late write does no ha
 
 import contextlib
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
@@ -16,6 +16,7 @@ from gamesweep.store.ledger import (
     DataFile,
     Ledger,
     Receipt,
+    Receipts,
     Request,
     entry_name,
     entry_numbers,
@@ -60,7 +61,8 @@ class TableWriter:
         """Finish the last commit, and clear the incoming folder."""
         self.volume.delete(self.ledger.retired)
         if arrived := self.volume.sizes(self.layout.incoming):
-            self._place([r for r in self.ledger.receipts if r.file], only=arrived)
+            due = [r for r in self.ledger.receipts if r.file and r.file.name in arrived]
+            self._place(due, only=arrived)
             self.volume.delete(f"{self.layout.incoming}/{name}" for name in arrived)
 
     def request(self, request: Request, *, rows: bool) -> None:
@@ -80,7 +82,7 @@ class TableWriter:
         ledger.retired = (
             self._stage_summary(summary.merge([self.tally(), *tallies])) if changed else []
         )
-        ledger.receipts += receipts
+        ledger.receipts.extend(receipts)
         allowed = _ENTRIES_BETWEEN_BASES + len(ledger.receipts) // _RECEIPTS_WORTH_AN_ENTRY
         self._append(receipts, base=not ledger.base or ledger.number - ledger.base >= allowed)
         self._place(receipts, with_summary=changed)
@@ -89,30 +91,32 @@ class TableWriter:
         """Commit new files, each holding the rows of the old files that map to it."""
         ledger = self.ledger
         moved = [r._replace(file=merged[r.file]) for r in ledger.receipts if r.file in merged]
-        ledger.receipts = [r for r in ledger.receipts if r.file not in merged] + moved
+        ledger.receipts = Receipts(r for r in ledger.receipts if r.file not in merged)
+        ledger.receipts.extend(moved)
         ledger.retired = [f"{self.layout.rows}/{file.name}" for file in merged]
         self._append([], base=True)
         self._place(moved, with_summary=False)
 
-    def forget(self, unstored: Collection[Receipt], *, uncount: bool) -> None:
+    def forget(self, unstored: Iterable[Receipt], *, uncount: bool) -> None:
         """Give up some shards' rows and perhaps the summary, for the next run to redo.
 
         Their files are set aside first: a kill in between leaves missing files, not wrong ones.
         """
         ledger, layout = self.ledger, self.layout
-        files = {receipt.file for receipt in unstored if receipt.file}
+        gone = set(unstored)
+        files = {receipt.file for receipt in gone if receipt.file}
         paths = [f"{layout.rows}/{file.name}" for file in files]
         if uncount:
             paths += self._summary_paths()
             ledger.summary = ledger.tally = self._tally = None
         self.set_aside(paths)
-        gone, kept = set(unstored), []
+        kept = []
         for receipt in ledger.receipts:
             if receipt in gone or receipt.file in files:
                 receipt = receipt._replace(stored=False, file=None)
             if receipt.stored or (receipt.counted and not uncount):
                 kept.append(receipt._replace(counted=False) if uncount else receipt)
-        ledger.receipts = kept
+        ledger.receipts = Receipts(kept)
         ledger.retired = self._stage_summary(self.tally())
         self._append([], base=True)
         self._place([])
