@@ -154,10 +154,9 @@ class _Run:
             raise InputError("That is not the text of a query.")
         kinds = [statement.type.name for statement in self._connection.extract_statements(query)]
         if len(kinds) != 1 or kinds[0] not in ({"SELECT"} if self._confinement else _READING):
-            raise InputError(
-                "A query is one SELECT statement, and changes nothing. "
-                "To save its rows, use --format csv and redirect the output."
-            )
+            saving = " To save its rows, use --format csv and redirect the output."
+            hint = "" if self._confinement else saving
+            raise InputError(f"A query is one SELECT statement, and changes nothing.{hint}")
 
     def _define_records(self, names: set[str] | None) -> None:
         self._connection.execute(f"create schema {RECORDS}")
