@@ -6,7 +6,8 @@ import gamesweep as gs
 from tests.web.driving import Visitor
 from tests.web.serving import serving
 
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+LIGHT = ["--disable-gpu", "--disable-software-rasterizer", "--disable-smooth-scrolling"]
+DESKTOP = {"viewport": {"width": 1000, "height": 700}, "device_scale_factor": 0.5}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
 
@@ -30,7 +31,7 @@ def browser():
     if path is None:
         pytest.skip("the page's tests need Chromium on PATH (on Debian: apt install chromium)")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield driver.chromium.launch(executable_path=path, args=LIGHT)
 
 
 def visiting(device):

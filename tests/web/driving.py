@@ -60,7 +60,7 @@ class Visitor:
         return self.page.locator(selector).count()
 
     def click(self, selector):
-        self.page.locator(selector).first.click()
+        self.page.locator(selector).first.click(force=True)  # No need to watch it settle.
         self.wait()
 
     def press(self, label, within="main"):

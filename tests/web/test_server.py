@@ -129,6 +129,16 @@ def test_a_job_that_nobody_awaits_is_stopped(pool, monkeypatch):
     assert wait_until(lambda: job.reply).status == 504 and job.seconds < pool.limit
 
 
+def test_abandoned_jobs_make_way_in_a_crowd(pool, monkeypatch):
+    monkeypatch.setattr(jobs, "_PATIENCE", 1000)
+    monkeypatch.setattr(jobs, "_SPARE_WORKERS", 1)
+    monkeypatch.setattr(jobs, "MAX_JOBS", 1)
+    abandoned = pool.submit(Task("time:sleep", (1000,)))
+    assert pool.submit(Task("math:isqrt", (49,))) is None
+    assert wait_until(lambda: abandoned.reply).status == 504
+    assert pool.submit(Task("math:isqrt", (49,))).wait(300).content == 7
+
+
 def test_a_worker_that_dies_is_replaced(pool):
     assert pool.submit(Task("os:_exit", (1,))).wait(300).status == 500
     assert pool.submit(Task("math:isqrt", (49,))).wait(300).content == 7

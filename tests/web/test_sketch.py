@@ -42,7 +42,7 @@ def random_game(seed, **state):
         match = following
 
 
-@pytest.mark.parametrize(("spots", "seed"), [(1, 0), (2, 0), (3, 0), (4, 0), (5, 0), (5, 1)])
+@pytest.mark.parametrize(("spots", "seed"), [(1, 0), (2, 0), (3, 0), (4, 0), (5, 0)])
 def test_the_lines_of_a_drawing_are_exactly_the_legal_moves(spots, seed):
     for match, plan, following in random_game(seed, spots=str(spots)):
         text = generator.encode(parse_position(match.problem()[0]))

@@ -1,5 +1,6 @@
 """Running tasks in worker processes, and killing those that take too long or that nobody awaits."""
 
+import math
 import multiprocessing
 import secrets
 import threading
@@ -38,7 +39,7 @@ class Job:
         self.phase: Phase | None = None
         self.seconds = 0.0  # Spent working, which is what the limit is for.
         self.asked_at = time.monotonic()
-        self.patience = _PATIENCE
+        self.is_in_the_way = False
         self.reply: Reply | None = None
         self._task, self._limit = task, limit
         self._done = threading.Event()
@@ -76,8 +77,14 @@ class Job:
                 self.seconds += now - before
             if is_ready:
                 yield worker.connection.recv()
-            elif self.phase is Phase.WORKING and now - self.asked_at > self.patience:
-                return  # A compilation is left to finish, as the next question will need it.
+            elif now - self.asked_at > self._patience():
+                return
+
+    def _patience(self) -> float:
+        if self.is_in_the_way:
+            return _PATIENCE_IN_A_CROWD
+        # A compilation is left to finish, as the next question will need it.
+        return _PATIENCE if self.phase is Phase.WORKING else math.inf
 
 
 class Pool:
@@ -93,8 +100,8 @@ class Pool:
     def submit(self, task: Task) -> Job | None:
         """None if too many jobs are running."""
         with self._lock:
-            for job in self._jobs.values() if len(self._busy) >= _SPARE_WORKERS else ():
-                job.patience = _PATIENCE_IN_A_CROWD
+            if len(self._busy) >= _SPARE_WORKERS:
+                self._lose_patience()
             if len(self._busy) >= MAX_JOBS:
                 return None
             stale = time.monotonic() - _KEEP_REPLY
@@ -120,6 +127,13 @@ class Pool:
         with self._lock:
             for worker in [*self._idle, *self._busy]:
                 worker.kill()
+
+    def _lose_patience(self) -> None:
+        """With all but the first compilation, for which the later ones are probably waiting."""
+        running = [job for job in self._jobs.values() if not job.reply]
+        first = next((job for job in running if job.phase is Phase.COMPILING), None)
+        for job in running:
+            job.is_in_the_way = job is not first
 
     def _run(self, job: Job, worker: _Worker) -> None:
         reply = job.run_on(worker)

@@ -35,11 +35,12 @@ export function textField(label, value, enter, attributes = {}) {
   return html("label", { class: "field" }, html("span", {}, label), input);
 }
 
-/** With no current value it is a menu of actions, which shows "Choose…" between them. */
+/** It shows "Choose…" while the current value is none of the options. */
 export function menu(label, options, current, choose) {
-  const listed = current == null ? [["", "Choose…"], ...options] : options;
+  const isListed = options.some(([value]) => value === current);
+  const listed = isListed ? options : [["", "Choose…"], ...options];
   const items = listed.map(([value, text]) =>
-    html("option", { value, selected: value === (current ?? "") }, text),
+    html("option", { value, selected: value === (isListed ? current : "") }, text),
   );
   const onchange = ({ target }) => target.value && choose(target.value);
   const select = html("select", { onchange, "aria-label": label }, items);

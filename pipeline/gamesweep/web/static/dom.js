@@ -52,6 +52,7 @@ function morphChildren(parent, wanted) {
 }
 
 function morph(old, fresh) {
+  if (fresh.hasAttribute("data-unchanged")) return;
   const isNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
@@ -65,6 +66,17 @@ function morph(old, fresh) {
   if (old instanceof HTMLInputElement && isNewValue) old.value = fresh.value;
   if (old instanceof HTMLOptionElement) old.selected = fresh.hasAttribute("selected");
   morphChildren(old, [...fresh.childNodes]);
+}
+
+/** For a part with thousands of cells: a function that builds it only when its inputs change. */
+export function cached(key) {
+  let last = [];
+  return (inputs, build) => {
+    const isShown = document.querySelector(`[data-key="${key}"]`);
+    const isSame = isShown && inputs.every((input, index) => input === last[index]);
+    last = inputs;
+    return html("div", { "data-key": key, "data-unchanged": Boolean(isSame) }, !isSame && build());
+  };
 }
 
 /** Where a pointer event is, in the coordinates of the SVG that handles it. */

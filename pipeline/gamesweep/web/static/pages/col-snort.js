@@ -103,7 +103,7 @@ export function create(match) {
     menu(
       "Named graphs",
       GRAPHS.map((each) => [each, each]),
-      null,
+      match.state.graph,
       (graph) => match.setUp({ graph }),
     ),
   ];

@@ -125,7 +125,8 @@ export function create(match) {
   }
 
   function setUp() {
-    const { mode, played } = match.state;
+    const { mode, played, points, lines } = match.state;
+    const isShown = (name) => EXAMPLES[name].points === points && EXAMPLES[name].lines === lines;
     const examples = Object.keys(EXAMPLES).map((name) => [name, name]);
     return [
       choice(
@@ -138,7 +139,9 @@ export function create(match) {
         (chosen) =>
           chosen === "edit" ? match.setUp({ played }, "edit") : match.setUp({ mode: "play" }),
       ),
-      menu("Examples", examples, null, (name) => match.setUp(EXAMPLES[name])),
+      menu("Examples", examples, Object.keys(EXAMPLES).find(isShown), (name) =>
+        match.setUp(EXAMPLES[name]),
+      ),
       row(button("New drawing", () => match.setUp({ points: "", lines: "", mode: "edit" }))),
     ];
   }

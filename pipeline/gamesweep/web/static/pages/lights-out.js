@@ -1,5 +1,5 @@
 import { ARROWS, button, choice, counted, row, textField, toggle } from "../controls.js";
-import { classes, html, svg } from "../dom.js";
+import { cached, classes, html, svg } from "../dom.js";
 
 const SHAPES = [
   ["grid", "Grid"],
@@ -13,6 +13,7 @@ const JOINS = {
 };
 
 export function create(match) {
+  const keep = cached("lights");
   let focused = 0;
   let hintFor = null; // The view that a hint was asked for in.
   let showsSolution = false;
@@ -46,10 +47,9 @@ export function create(match) {
     else match.move(String(cell));
   }
 
-  function board() {
+  function lights(marked) {
     const rows = match.view.board.split("/");
     const [height, width] = [rows.length, rows[0].length];
-    const marked = marks();
     focused = Math.min(focused, height * width - 1);
     const cells = [...rows.join("")].map((light, cell) => {
       const [x, y] = [cell % width, Math.floor(cell / width)];
@@ -78,6 +78,11 @@ export function create(match) {
       onkeydown: (event) => onkeydown(event, height, width),
     };
     return svg("svg", attributes, cells);
+  }
+
+  function board() {
+    const marked = marks();
+    return keep([match.view, marked, focused], () => lights(marked));
   }
 
   function status() {

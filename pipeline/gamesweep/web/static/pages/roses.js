@@ -72,7 +72,7 @@ export function create(match) {
     menu(
       "Examples",
       GARDENS.map((each) => [each, each]),
-      null,
+      match.state.garden,
       (garden) => match.setUp({ garden }),
     ),
     conventionChoice(match),

@@ -9,7 +9,7 @@ import {
   row,
   textField,
 } from "../controls.js";
-import { classes, html } from "../dom.js";
+import { cached, classes, html } from "../dom.js";
 import { conventionChoice } from "../game.js";
 
 const SETS = [
@@ -28,6 +28,7 @@ export const showsAnalysis = true;
 
 export function create(match) {
   const sequence = match.newInquiry();
+  const keep = cached("terms");
   let askedFor = null;
   let shown = "outcomes";
 
@@ -111,7 +112,11 @@ export function create(match) {
         textField("Heaps shown", terms, (terms) => match.adjust({ terms })),
       ),
       found
-        ? [html("p", { class: "verdict" }, describe(found)), note(legend), strip(found)]
+        ? [
+            html("p", { class: "verdict" }, describe(found)),
+            note(legend),
+            keep([found, match.view.heap], () => strip(found)),
+          ]
         : progress(sequence),
     );
   }
@@ -121,7 +126,7 @@ export function create(match) {
     menu(
       "Examples",
       SETS.map((set) => [set, set]),
-      null,
+      match.state.set,
       (set) => match.setUp({ set }),
     ),
     textField("Heap", match.state.heap, (heap) => match.setUp({ heap })),

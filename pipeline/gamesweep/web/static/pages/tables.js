@@ -53,9 +53,9 @@ export function mountTables(root, given) {
     render();
   }
 
-  function open({ table, sql }) {
+  function open({ table, sql }, figures = {}) {
     plot.clear();
-    Object.assign(state, { table, plot: "", chart: "" });
+    Object.assign(state, { table, plot: figures.plot ?? "", chart: figures.chart ?? "" });
     if (sql) run(sql);
     render();
   }
@@ -80,7 +80,8 @@ export function mountTables(root, given) {
   function listing() {
     if (!catalogue.answer) return card("In the store", progress(catalogue));
     const { store, tables, records } = catalogue.answer;
-    const item = (entry) => toggle(entry.table, entry.table === state.table, () => open(entry));
+    const item = (entry) =>
+      toggle(entry.table.split(".").at(-1), entry.table === state.table, () => open(entry));
     const empty = sentence(
       "No tables yet. Try `gamesweep sweep subtraction --max-move 20`, and reload.",
     );
@@ -223,9 +224,10 @@ export function mountTables(root, given) {
 
   ask(catalogue, "catalogue").then((found) => {
     if (!found) return;
-    const first = [...found.tables, ...found.records][0];
+    const entries = [...found.tables, ...found.records];
+    const first = entries.find(({ table }) => table === state.table) ?? entries[0];
     if (state.sql) run(state.sql);
-    else if (first && !editor().value) open(first);
+    else if (first && !editor().value) open(first, state);
     if (state.plot) ask(plot, "plot");
   });
   return () => inquiries.forEach((inquiry) => inquiry.clear());
