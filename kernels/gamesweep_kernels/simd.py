@@ -224,6 +224,21 @@ def reverse_bits(_: Any, vector: Any) -> Any:
     return vector(vector), lambda _, builder, __, values: _call(builder, "bitreverse", *values)
 
 
+def _as_doubles(builder: Any, words: Any) -> Any:
+    """Convert 64-bit lanes, which LLVM would do one at a time without AVX-512.
+
+    Each half is planted in the fraction of a power of two, which is then subtracted.
+    """
+    kind, doubles = words.type, ir.VectorType(ir.DoubleType(), words.type.count)
+
+    def planted(half: Any, power: int) -> Any:
+        return builder.bitcast(builder.or_(half, _filled(kind, (1023 + power) << 52)), doubles)
+
+    high = planted(builder.lshr(words, _filled(kind, 32)), 84)
+    low = planted(builder.and_(words, _filled(kind, 2**32 - 1)), 52)
+    return builder.fadd(builder.fsub(high, _filled(doubles, 2.0**84 + 2.0**52)), low)
+
+
 @_primitive
 def leading_ones(_: Any, vector: Any) -> Any:
     """Count the leading ones of 32- or 64-bit lanes. The top bit of each must be set."""
@@ -240,8 +255,7 @@ def leading_ones(_: Any, vector: Any) -> Any:
             floats = builder.sitofp(marks, ir.VectorType(ir.FloatType(), vector.lanes))
             fraction_bits, bias = 23, 127
         else:
-            floats = builder.uitofp(marks, ir.VectorType(ir.DoubleType(), vector.lanes))
-            fraction_bits, bias = 52, 1023
+            floats, fraction_bits, bias = _as_doubles(builder, marks), 52, 1023
         exponents = builder.lshr(builder.bitcast(floats, kind), _filled(kind, fraction_bits))
         counts = builder.sub(_filled(kind, bias + vector.bits - 1), exponents)
         # Only 32-bit lanes have a minimum instruction here, and the counts fit them.
