@@ -8,6 +8,7 @@ import click
 
 from gamesweep.cli.console import show
 from gamesweep.cli.solve import read_argument
+from gamesweep.core.game import OUTCOME_IN_WORDS
 from gamesweep.games.sprouts.certificate import (
     Claim,
     InvalidCertificate,
@@ -23,7 +24,7 @@ def _as_dict(claim: Claim) -> dict[str, Any]:
 
 
 def _in_words(claim: Claim) -> str:
-    winner = "the player to move " + ("wins" if claim.outcome == "N" else "loses")
+    winner = OUTCOME_IN_WORDS[claim.outcome]
     nim = "" if claim.nim is None else f", nim value {claim.nim}"
     return f"{format_position(claim.position)} is {claim.outcome} ({winner}){nim}"
 

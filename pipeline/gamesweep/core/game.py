@@ -3,9 +3,19 @@
 import dataclasses
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+from gamesweep.core.options import Option
 from gamesweep.core.sweep import Sweep
+
+Misere = Annotated[bool, Option("The player who makes the last move loses.")]
+
+OUTCOME_IN_WORDS = {
+    "P": "the player to move loses",
+    "N": "the player to move wins",
+    "L": "Left wins, whoever starts",
+    "R": "Right wins, whoever starts",
+}
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ def run_search(
 ) -> None:
     """With its first three arguments, a `Runner`. The client's searcher only learns."""
     command = shlex.join(
-        ["gamesweep", "solve", game, *search.arguments, "--store", volume.location]
+        ["gamesweep", "solve", game, *search.arguments, "--workers", str(workers.expected_threads)]
     )
     manifest = Manifest(game, search.spec)
     with open_checkpoint(

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Annotated, Any
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.game import Misere
 from gamesweep.core.options import Option
 from gamesweep.plots.style import BLUE, INK, PALE, RED, canvas, key, whole_ticks
 
@@ -19,7 +20,7 @@ def sequence(
     store: Any,
     *,
     nim: Annotated[bool, Option("Nim values, not outcomes.")] = False,
-    misere: Annotated[bool, Option("Whoever moves last loses.")] = False,
+    misere: Misere = False,
     terms: Annotated[int | None, Option("Heaps to show.", at_least=1, at_most=_MOST_TERMS)] = None,
     width: Annotated[int | None, Option("Heaps in a row; else whole periods.", at_least=1)] = None,
 ) -> "Figure":

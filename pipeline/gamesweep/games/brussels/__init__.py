@@ -8,7 +8,7 @@ region in two or links two boundaries of one, and play stops when each region ha
 from dataclasses import dataclass
 from typing import Annotated
 
-from gamesweep.core.game import Game, Move, Solution
+from gamesweep.core.game import OUTCOME_IN_WORDS, Game, Misere, Move, Solution
 from gamesweep.core.options import Option
 from gamesweep.games.brussels.position import count_moves_left, legal_moves, moves, parse_position
 
@@ -27,15 +27,15 @@ class BrusselsSolution(Solution):
         return {"nim"} if self.nim is None else set()
 
     def describe(self) -> str:
-        verdict = "wins" if self.outcome == "N" else "loses"
-        lines = [f"{self.outcome}: the player to move {verdict}, whatever is played.", self.reason]
+        verdict = OUTCOME_IN_WORDS[self.outcome]
+        lines = [f"{self.outcome}: {verdict}, whatever is played.", self.reason]
         return "\n".join(lines + ([] if self.nim is None else [f"Nim value: {self.nim}"]))
 
 
 def solve(
     position: object,
     *,
-    misere: Annotated[bool, Option("The player who makes the last move loses.")] = False,
+    misere: Misere = False,
     nim: Annotated[bool, Option("Give the nim value too.")] = False,
 ) -> BrusselsSolution:
     """Solve Brussels Sprouts: who wins, and after how many moves.

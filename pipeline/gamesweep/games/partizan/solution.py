@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self, TypeVar
 
-from gamesweep.core.game import Move, Solution
+from gamesweep.core.game import OUTCOME_IN_WORDS, Move, Solution
 from gamesweep.core.messages import notice
 from gamesweep.core.options import Option
 from gamesweep.games.partizan.plain import LEFT, ZERO
@@ -21,12 +21,6 @@ TimeLimit = Annotated[
     float, Option("Give up after this long, and answer unknown.", "SECONDS", at_least=0)
 ]
 
-_OUTCOMES = {
-    "L": "Left wins, whoever starts",
-    "R": "Right wins, whoever starts",
-    "N": "the first player wins",
-    "P": "the second player wins",
-}
 _MOVES_SHOWN = 12
 _WIDTH = 160
 
@@ -55,7 +49,7 @@ class PartizanSolution(Solution):
         lines = [f"value: {self._short_value}"] if self._short_value else []
         if self.outcome is None:
             return "\n".join([*lines, "outcome: unknown"])
-        lines.append(f"outcome: {self.outcome} ({_OUTCOMES[self.outcome]})")
+        lines.append(f"outcome: {self.outcome} ({OUTCOME_IN_WORDS[self.outcome]})")
         if self.temperature is not None:
             lines.append(f"temperature: {Value.parse(self.temperature).abbreviated(_WIDTH)}")
         for player in PLAYERS:

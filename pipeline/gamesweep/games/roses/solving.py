@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from gamesweep.core.errors import InputError, excerpt
-from gamesweep.core.game import Move, Solution
+from gamesweep.core.game import OUTCOME_IN_WORDS, Misere, Move, Solution
 from gamesweep.core.options import Option
 from gamesweep.games.roses import cost, plain
 from gamesweep.games.roses.box import Box, Heaps
@@ -13,7 +13,6 @@ from gamesweep.games.roses.notation import describe_move, format_heaps, parse_he
 from gamesweep.games.roses.parity import SOLVED_COLOURS, value_by_parity
 from gamesweep.games.roses.plain import Convention, canonical, options, outcome_of
 
-Misere = Annotated[bool, Option("Whoever takes the last rose loses.")]
 Nim = Annotated[bool, Option("Find nim values too.")]
 
 _PLAIN_SECONDS = 0.4  # About the time that loading the kernel takes.
@@ -32,7 +31,7 @@ class RosesSolution(Solution):
     _nim_asked: bool
 
     def describe(self) -> str:
-        winner = "the player to move wins" if self.outcome == "N" else "the player to move loses"
+        winner = OUTCOME_IN_WORDS[self.outcome]
         play = " in misère play" if self.misere else ""
         lines = [f"{format_heaps(tuple(self.heaps))} is {self.outcome}{play}: {winner}."]
         if self._nim_asked:

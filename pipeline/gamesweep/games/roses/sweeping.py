@@ -6,13 +6,14 @@ from math import comb
 from typing import Annotated
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.game import Misere
 from gamesweep.core.options import Option
 from gamesweep.core.spec import Column, Quantity, Spec
 from gamesweep.core.sweep import Estimate, Past, Shard, Span, Stage, StagedSweep, Task
 from gamesweep.games.roses import cost
 from gamesweep.games.roses.notation import MAX_COLOURS
 from gamesweep.games.roses.plain import Convention
-from gamesweep.games.roses.solving import Misere, Nim
+from gamesweep.games.roses.solving import Nim
 from gamesweep.games.roses.tiling import Grid, face_name
 
 MAX_HEAP = 100_000

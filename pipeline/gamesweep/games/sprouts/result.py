@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gamesweep.core.game import Move, Solution
+from gamesweep.core.game import OUTCOME_IN_WORDS, Move, Solution
 from gamesweep.games.sprouts.notation import Position
 
 
@@ -31,9 +31,7 @@ class SproutsSolution(Solution):
     def describe(self) -> str:
         if self.outcome is None:
             return f"Unknown, as {self._gave_up}."
-        lines = [
-            f"{self.outcome}: the player to move {'wins' if self.outcome == 'N' else 'loses'}."
-        ]
+        lines = [f"{self.outcome}: {OUTCOME_IN_WORDS[self.outcome]}."]
         lines += [f"Winning move: {move.move}" for move in self.winning_moves]
         if self._wants_nim:
             lines.append(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.game import Misere
 from gamesweep.core.messages import notice
 from gamesweep.core.options import Option
 from gamesweep.core.search import Runner
@@ -25,7 +26,7 @@ def solve(
     position: object,
     runner: Runner | None = None,
     *,
-    misere: Annotated[bool, Option("The player who makes the last move loses.")] = False,
+    misere: Misere = False,
     nim: Annotated[bool, Option("Give the nim value too.")] = False,
     proof: Annotated[Path | None, _PROOF] = None,
     time_limit: Annotated[float | None, _TIME_LIMIT] = None,

@@ -3,7 +3,6 @@
 from gamesweep.core.options import Option
 
 NIM = Option("Nim values instead of P and N.")
-MISERE = Option("The player who makes the last move loses.")
 SINK = Option("Every heap ≤ 0 has value 0, and moves may overshoot. Sequences start at heap 1.")
 INITIAL = Option("Outcomes of the heaps just below 0, ending with heap −1.", "PNNN")
 ALL_INITIAL = Option("Every cycle of outcomes that some --initial leads to.")

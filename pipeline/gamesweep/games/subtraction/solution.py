@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from gamesweep.core.game import Move, Solution
+from gamesweep.core.game import OUTCOME_IN_WORDS, Move, Solution
 from gamesweep.games.subtraction.notation import abbreviate, write_list
 from gamesweep.games.subtraction.rules import OUTCOMES, Convention, Terms
 
@@ -135,7 +135,7 @@ class SubtractionSolution(Solution):
             yield f"{name}: unknown"
             return
         nim = "" if self.nim is None else f", nim value {self.nim}"
-        yield f"{name}: {self.outcome}, {_WINNER[self.outcome]}{nim}"
+        yield f"{name}: {self.outcome}, {OUTCOME_IN_WORDS[self.outcome]}{nim}"
         if "value" in self._asked:
             yield f"  value {_shorten(self.value) if self.value else 'unknown'}"
             yield f"  temperature {self.temperature or 'unknown'}"
@@ -144,14 +144,6 @@ class SubtractionSolution(Solution):
             yield f"  {player}{move.move}, leaving {move.position}"
         if (more := len(self.winning_moves) - _MOST_LISTED) > 0:
             yield f"  and {more:,} more, which --json lists"
-
-
-_WINNER = {
-    "P": "the second player wins",
-    "N": "the first player wins",
-    "L": "Left wins whoever starts",
-    "R": "Right wins whoever starts",
-}
 
 
 def _shorten(terms: Terms | None) -> str:

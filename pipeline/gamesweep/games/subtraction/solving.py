@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal, NamedTuple
 
 from gamesweep.core.errors import InputError
-from gamesweep.core.game import Move
+from gamesweep.core.game import Misere, Move
 from gamesweep.core.options import Option
 from gamesweep.games.subtraction import all_but, plain
 from gamesweep.games.subtraction.finite import PLAIN_WORK, FiniteSequence, addable_moves
@@ -27,7 +27,6 @@ from gamesweep.games.subtraction.notation import (
 from gamesweep.games.subtraction.options import (
     ALL_INITIAL,
     INITIAL,
-    MISERE,
     NIM,
     SINK,
     limit_option,
@@ -66,7 +65,7 @@ def solve(
     position: Any,
     *,
     nim: Annotated[bool, NIM] = False,
-    misere: Annotated[bool, MISERE] = False,
+    misere: Misere = False,
     heap: Annotated[Any, Option("A heap of any size, or several: 10,14,23.", "N[,N…]")] = None,
     terms: Annotated[int | None, Option("Give the first N terms.", at_least=1)] = None,
     format: Annotated[Literal["table", "bfile", "csv"], _FORMAT] = "table",

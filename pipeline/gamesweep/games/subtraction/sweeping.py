@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from gamesweep.core.errors import InputError
+from gamesweep.core.game import Misere
 from gamesweep.core.options import Option
 from gamesweep.core.sweep import Sweep
 from gamesweep.games.subtraction.all_sets import AllSets
@@ -14,7 +15,6 @@ from gamesweep.games.subtraction.notation import LARGEST_MOVE
 from gamesweep.games.subtraction.options import (
     ALL_INITIAL,
     INITIAL,
-    MISERE,
     NIM,
     SINK,
     limit_option,
@@ -39,7 +39,7 @@ def sweep(
     *,
     max_move: Annotated[int | None, _MAX_MOVE] = None,
     nim: Annotated[bool, NIM] = False,
-    misere: Annotated[bool, MISERE] = False,
+    misere: Misere = False,
     size: Annotated[int | None, Option("Only sets of K moves.", "K", at_least=1)] = None,
     symmetric: Annotated[bool, _SYMMETRIC] = False,
     family: Annotated[str | None, _FAMILY] = None,
