@@ -123,6 +123,7 @@ def test_a_test_on_moves_becomes_one_on_the_mask_unless_the_name_is_shadowed():
         ("select perod from subtraction", "perod"),
         ("from subtracton", "Did you mean subtraction"),
         ("selec 1", "syntax"),
+        ("select 'infinity'::date", "Cast it"),
         ("", "one SELECT"),
         ("select 1; select 2", "one SELECT"),
         ("copy subtraction to 'x.csv'", "one SELECT"),

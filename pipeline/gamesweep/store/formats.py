@@ -32,7 +32,11 @@ _LATEX = {
 
 def rows_of(batches: Iterable["pa.RecordBatch"]) -> Iterator[Row]:
     for batch in batches:
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
+        try:
+            columns = [column.to_pylist() for column in batch.columns]
+        except (OverflowError, ValueError) as error:  # Such as the date 'infinity'.
+            raise InputError(f"A value cannot be shown ({error}). Cast it to VARCHAR.") from None
+        yield from zip(*columns, strict=True)
 
 
 def plain_value(value: Any) -> Any:
