@@ -39,7 +39,7 @@ def _mid_game():
 
     def solve_all():
         for land in lands:
-            searcher = NormalSearch(generator.decode(land), True, 2e9).searcher()
+            searcher = NormalSearch(generator.decode(land), False, 2e9).searcher()
             children.append(0)
             while not searcher.finished:
                 children[-1] += searcher.take_turn(0, 1)
@@ -48,7 +48,7 @@ def _mid_game():
     seconds = core_seconds(solve_all, repeats=1)
     typical = math.exp(sum(math.log(max(count, 1)) for count in children) / len(children))
     detail = f"{sum(children) / seconds / 1e6:.2f} M children/s, geometric mean {typical:,.0f}"
-    name = "sprouts, nimbers of 30 positions five random moves from 12 to 17 spots"
+    name = "sprouts, outcomes of 30 positions five random moves from 12 to 17 spots"
     return Figure(name, seconds, "s", lower_is_better=True, detail=detail)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from gamesweep.api.solving import solve
 from gamesweep.published.reproduction import Comparison, Reproduction, Skipped, published_rows
 
-_SEARCHED, _FULL_SEARCHED = 20, 29
+_BY_DEFAULT = range(21)
+_IN_FULL = {*range(27), 28, 29, 34, 35}  # Each takes seconds; 27 takes minutes.
 
 
 def _compare(full: bool) -> Iterator[Comparison | Skipped]:
@@ -14,8 +15,8 @@ def _compare(full: bool) -> Iterator[Comparison | Skipped]:
             continue
         spots, nim = int(row["spots"]), row["quantity"] == "nim"
         label = f"{'nim value' if nim else 'outcome'} of 0*{spots}"
-        if spots > (_FULL_SEARCHED if full else _SEARCHED):
-            yield Skipped(label, row["source"], spots <= _FULL_SEARCHED)
+        if spots not in (_IN_FULL if full else _BY_DEFAULT):
+            yield Skipped(label, row["source"], spots in _IN_FULL)
         elif nim:
             computed = solve("sprouts", spots, nim=True).nim
             yield Comparison(label, row["source"], int(row["value"]), computed)
@@ -27,7 +28,7 @@ REPRODUCTIONS = [
     Reproduction(
         "sprouts-normal",
         "Sprouts in normal play: outcomes and nim values of the starts",
-        f"Up to {_SEARCHED} spots, or {_FULL_SEARCHED} with --full.",
+        "Up to 20 spots; with --full up to 26, and 28, 29, 34 and 35.",
         _compare,
     )
 ]
