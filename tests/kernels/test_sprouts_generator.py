@@ -52,7 +52,10 @@ def test_game_trees_are_those_of_the_rules(drawing):
 
 @given(drawings(st.integers(5, 7), st.integers(9, 19)))
 def test_no_child_of_a_large_position_is_missed_or_invented(drawing):
-    found = generator.children(generator.canonical([text_of(naive.write(drawing))])[0])
+    # Both start from the simplified form: `1.2` and `12` are one game, with unlike children.
+    [text] = generator.canonical([text_of(naive.write(drawing))])
+    drawing = naive.read(notation.format_notation(generator.decode(text)))
+    found = generator.children(text)
     assert len(set(found)) == len(found)
     expected = {exactly(text_of(naive.write(child))) for child in naive.children(drawing)}
     assert set(map(exactly, found)) == expected
