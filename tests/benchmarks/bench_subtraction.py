@@ -16,8 +16,8 @@ from tests.benchmarks.harness import Figure, command, core_seconds, yardstick
 from tests.support import run_on_cpu
 
 _SAMPLE = {"outcome": 2_000_000, "nim": 200_000}
-_STRETCHES = {"outcome": 512, "nim": 64}
-_STRETCH = 1 << 16
+_STRETCHES = {"outcome": 32, "nim": 16}
+_STRETCH = {"outcome": 1 << 22, "nim": 1 << 19}
 
 
 @functools.cache
@@ -35,13 +35,15 @@ def _plain_rate(sequence, max_move):
 def kernel_rate(sequence, max_move):
     """Sets a second, over stretches of masks spread at random through one largest move."""
     sweep, top = AllSets(max_move, nim=sequence == "nim"), 1 << (max_move - 1)
-    starts = np.random.default_rng(0).integers(top, 2 * top, _STRETCHES[sequence]) & -_STRETCH
+    length = _STRETCH[sequence]
+    starts = np.random.default_rng(0).integers(top, 2 * top, _STRETCHES[sequence]) & -length
 
     def solve():
         for start in starts.tolist():
-            next(sweep.solved(start, start + _STRETCH))
+            for _ in sweep.solved(start, start + length):
+                pass
 
-    return len(starts) * _STRETCH / core_seconds(solve)
+    return len(starts) * length / core_seconds(solve)
 
 
 def _ratio(name, rate, plain_rate, must=None, aim=None):

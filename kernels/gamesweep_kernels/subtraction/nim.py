@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from gamesweep_kernels import simd
 from gamesweep_kernels.bits import leading_zeros, trailing_zeros
 from gamesweep_kernels.jit import Kernel, inline, kernel
-from gamesweep_kernels.subtraction.arrays import MASKS, Counts, Masks, without_lowest
+from gamesweep_kernels.subtraction.arrays import MASKS, Counts, Masks, Workspace, without_lowest
 from gamesweep_kernels.subtraction.outcomes import outcome_periods
 
 Words = NDArray[Any]
@@ -62,12 +62,13 @@ class _Lanes(NamedTuple):
     search_at: Masks  # The `end` at which multiples of the outcome period are next tried.
 
 
-def _new_lanes(bits: int, heaps: int) -> _Lanes:
+def _new_lanes(bits: int, heaps: int, workspace: Workspace) -> _Lanes:
     lanes, word = simd.REGISTER_BITS // bits, np.dtype(f"uint{bits}")
     # Far from a power of two, so that the histories do not evict each other from the cache.
     stride = _COMPARED + heaps + _GLANCE
     rows = (_DEPTH + _BLOCK, _DEPTH, _NEAR, 1, 1, stride)
-    words = [simd.aligned_empty(count * lanes, word) for count in rows]
+    named = zip(_Lanes._fields, rows, strict=False)
+    words = [workspace.empty(name, count * lanes, word) for name, count in named]
     state = _Lanes(*words, *np.zeros((6, lanes), np.int64))
     state.kept[:] = 0
     state.history.reshape(lanes, stride)[:, :_COMPARED] = 0
@@ -180,7 +181,7 @@ def nim_kernel(bits: int) -> Kernel[..., None]:
         found.max_nim[member] = 63 - leading_zeros(np.uint64(state.used[lane]))
         return True
 
-    @kernel((MASKS, _FOUND, typeof(_new_lanes(bits, 0)), int64, int64))
+    @kernel((MASKS, _FOUND, typeof(_new_lanes(bits, 0, Workspace())), int64, int64))
     def solve(masks: Masks, found: NimPeriods, state: _Lanes, reach: int, limit: int) -> None:
         """Given `found.outcome_period`, fill in the rest. No move exceeds `reach`.
 
@@ -212,23 +213,28 @@ def nim_kernel(bits: int) -> Kernel[..., None]:
     return solve
 
 
-def _solve(masks: Masks, outcome_period: Counts, passes: tuple[tuple[int, int], ...]) -> NimPeriods:
+def _solve(
+    masks: Masks, outcome_period: Counts, passes: tuple[tuple[int, int], ...], workspace: Workspace
+) -> NimPeriods:
     if not passes:
         raise OverflowError(f"The set with mask {masks[0]} is too slow to repeat.")
     (bits, heaps), reach = passes[0], int(masks.max(initial=0)).bit_length()
-    period, preperiod, max_nim = np.zeros((3, len(masks)), np.int32)
+    results = workspace.empty(f"results in {bits} bits", 3 * len(masks), np.int32)
+    results.fill(0)
+    period, preperiod, max_nim = results.reshape(3, len(masks))
     found = NimPeriods(period, preperiod, max_nim, outcome_period)
-    nim_kernel(bits)(masks, found, _new_lanes(bits, heaps), reach, heaps)
+    nim_kernel(bits)(masks, found, _new_lanes(bits, heaps, workspace), reach, heaps)
     if len(rest := np.flatnonzero(period == 0)):
-        wider = _solve(masks[rest], outcome_period[rest], passes[1:])
+        wider = _solve(masks[rest], outcome_period[rest], passes[1:], workspace)
         for column, values in zip(found, wider, strict=True):
             column[rest] = values
     return found
 
 
-def nim_periods(masks: Masks) -> NimPeriods:
+def nim_periods(masks: Masks, *, workspace: Workspace | None = None) -> NimPeriods:
     """Solve each of a contiguous array of positive masks. Neighbouring masks are quickest.
 
     The results hold for misère play too, which only swaps the values 0 and 1 (Ferguson, 1974).
     """
-    return _solve(masks, outcome_periods(masks).period, _PASSES)
+    workspace = workspace or Workspace()
+    return _solve(masks, outcome_periods(masks, workspace=workspace).period, _PASSES, workspace)

@@ -20,7 +20,14 @@ from gamesweep_kernels import simd
 from gamesweep_kernels.bits import trailing_zeros
 from gamesweep_kernels.jit import Kernel, helper, inline, kernel
 from gamesweep_kernels.simd import Vector
-from gamesweep_kernels.subtraction.arrays import COUNTS, MASKS, Counts, Masks, without_lowest
+from gamesweep_kernels.subtraction.arrays import (
+    COUNTS,
+    MASKS,
+    Counts,
+    Masks,
+    Workspace,
+    without_lowest,
+)
 
 Gaps = NDArray[np.uint8]
 
@@ -43,10 +50,10 @@ class _Scratch(NamedTuple):
     preperiod: Counts
 
 
-def _new_scratch(sets: int) -> _Scratch:
+def _new_scratch(sets: int, workspace: Workspace) -> _Scratch:
     return _Scratch(
-        gaps=simd.aligned_empty(4 * _VECTOR_STEPS * _MOST_LANES, np.uint8),
-        waiting=np.empty(sets, np.uint32),
+        gaps=workspace.empty("gaps", 4 * _VECTOR_STEPS * _MOST_LANES, np.uint8),
+        waiting=workspace.empty("waiting", sets, np.uint32),
         masks=np.zeros(_MOST_LANES, np.int64),
         period=np.empty(_MOST_LANES, np.int32),
         preperiod=np.empty(_MOST_LANES, np.int32),
@@ -193,7 +200,7 @@ def outcome_kernel(bits: int) -> Kernel[..., int]:
                 n_waiting += period == 0
         return n_waiting
 
-    @kernel(int64(MASKS, COUNTS, COUNTS, typeof(_new_scratch(0))))
+    @kernel(int64(MASKS, COUNTS, COUNTS, typeof(_new_scratch(0, Workspace()))))
     def solve(masks: Masks, period: Counts, preperiod: Counts, scratch: _Scratch) -> int:
         """Fill `period` and `preperiod`. Returns the mask of a set too long to solve, or 0.
 
@@ -223,11 +230,14 @@ def _delay(masks: Masks, preperiod: Counts) -> None:
         preperiod[at] += least_move if preperiod[at] else 0
 
 
-def outcome_periods(masks: Masks, *, misere: bool = False) -> Outcomes:
+def outcome_periods(
+    masks: Masks, *, workspace: Workspace | None = None, misere: bool = False
+) -> Outcomes:
     """Solve each of a contiguous array of positive masks. About 2¹⁶ a call is quickest."""
-    found = Outcomes(*np.empty((2, len(masks)), np.int32))
+    workspace = workspace or Workspace()
+    found = Outcomes(*(workspace.empty(name, len(masks), np.int32) for name in Outcomes._fields))
     solve = outcome_kernel(64 if masks.max(initial=0) >> 31 else 32)
-    if too_long := solve(masks, *found, _new_scratch(len(masks))):
+    if too_long := solve(masks, *found, _new_scratch(len(masks), workspace)):
         raise OverflowError(f"The set with mask {too_long} is too slow to repeat.")
     if misere:
         _delay(masks, found.preperiod)

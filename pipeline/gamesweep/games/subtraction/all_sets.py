@@ -16,7 +16,7 @@ from gamesweep.games.subtraction import tables
 LARGEST_MOVE = 63
 
 _BATCH = 1 << 16  # Sets in a kernel call: its arrays stay in the CPU's second cache.
-_ROW_GROUP = 1 << 20
+_ROW_GROUP = 16 * _BATCH
 
 
 class AllSets(Sweep):
@@ -62,33 +62,37 @@ class AllSets(Sweep):
         tallies = {quantity.name: Tally() for quantity in self.spec.quantities}
         stored = self.spec.stored_columns if task.wants_rows else []
         rows = {column.name: np.empty(_ROW_GROUP, column.type) for column in stored}
-        for group in _pieces(start, stop, _ROW_GROUP):
-            filled = 0
-            for batch in self.solved(*group):
-                task.heartbeat()
-                for name, tally in tallies.items():
-                    tally.add(batch["mask"], batch[name])
-                for name, column in rows.items():
-                    column[filled : filled + len(batch[name])] = batch[name]
-                filled += len(batch["mask"])
-            if rows:
+        filled = 0
+        for batch in self.solved(start, stop):
+            task.heartbeat()
+            masks = batch["mask"]
+            for name, tally in tallies.items():
+                tally.add(masks, batch[name])
+            for name, column in rows.items():
+                column[filled : filled + len(masks)] = batch[name]
+            filled, end = filled + len(masks), int(masks[-1]) + 1
+            if rows and (end == stop or end % _ROW_GROUP == 0):
                 task.add_rows({name: column[:filled] for name, column in rows.items()})
+                filled = 0
         for name, tally in tallies.items():
             values, counts, firsts = tally.totals()
             task.count(name, max_move, values, _written, counts=counts, ranks=firsts)
 
     def solved(self, start: int, stop: int) -> Iterator[dict[str, Any]]:
-        """The stored columns for a range of masks, as arrays, a batch at a time."""
+        """The stored columns for a range of masks, a batch at a time, in reused arrays."""
         import numpy as np
 
+        from gamesweep_kernels.subtraction.arrays import Workspace
         from gamesweep_kernels.subtraction.nim import nim_periods
         from gamesweep_kernels.subtraction.outcomes import outcome_periods
 
         solve = nim_periods if self.nim else functools.partial(outcome_periods, misere=self.misere)
-        for batch in _pieces(start, stop, _BATCH):
-            masks = np.arange(*batch, dtype=np.int64)
+        workspace, offsets = Workspace(), np.arange(_BATCH, dtype=np.int64)
+        for first, last in _pieces(start, stop, _BATCH):
+            masks = workspace.empty("masks", last - first, np.int64)
+            np.add(offsets[: len(masks)], first, out=masks)
             try:
-                found = solve(masks)
+                found = solve(masks, workspace=workspace)
             except OverflowError as error:
                 raise GamesweepError(f"{error} Sweep to a lower --max-move.") from None
             yield {"mask": masks, **found._asdict()}
@@ -124,4 +128,4 @@ def _seconds_a_set(max_move: int, nim: bool) -> float:
 
 
 def _bytes_a_row(max_move: int, nim: bool) -> float:
-    return max_move * (0.09 if nim else 0.05)
+    return max_move * (0.08 if nim else 0.033)
