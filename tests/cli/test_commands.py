@@ -44,6 +44,8 @@ def test_help_and_small_solves_import_nothing_heavy(words):
         ("solve subtracton 1", "Did you mean subtraction"),
         ("solve subtraction 1,2 --nimm", "--nim"),
         ("solve subtraction", "needs a position"),
+        ("solve col path:3 --misere", "not computed for col"),
+        ("value *||0", "ambiguous"),
         ("solve subtraction @nowhere.txt", "Cannot read nowhere.txt"),
         ("sweep subtraction --max-move 5 --workers 0", "--workers must be"),
         ("sweep subtraction --max-move five", "whole number"),
@@ -59,6 +61,21 @@ def test_a_refusal_is_a_line_or_two(words, message):
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
     assert len(result.stderr.splitlines()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("subtraction 1,2,3 --heap 1,234,567", "as 3 heaps"),
+        ("sprouts 0", "one untouched spot"),
+        ("sprouts 2+2", "as boundaries"),
+        ("roses h1,h2\n3,4", "Skipped the heading"),
+        ("snort V1,V2\n1,2\n2,3", "Skipped the heading"),
+    ],
+)
+def test_a_reading_that_may_surprise_is_announced(words, message):
+    result = run("solve", *words.split(" "))
+    assert (result.exit_code, message in result.stderr) == (0, True)
 
 
 def test_a_position_may_come_from_words_a_file_or_standard_input(tmp_path):

@@ -58,3 +58,15 @@ def test_lists_as_typed(items, separator, frame):
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_files_as_saved(encoding, line_end):
     assert decode(f"misère{line_end}1,2{line_end}".encode(encoding)) == "misère\n1,2\n"
+
+
+@pytest.mark.parametrize(
+    "saved", ["# my set\n2,5,7,9", "moves\n2\n5\n\n7\n9", "2, 5,\n7, 9", "[\n 2, 5\n 7, 9\n]"]
+)
+def test_a_list_over_several_lines(saved):
+    assert split_list(saved) == ["2", "5", "7", "9"]
+
+
+def test_several_lists_are_not_run_together():
+    with pytest.raises(InputError, match="several lines"):
+        split_list("2,5,7\n1,3,4")

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import dask.dataframe as dd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -49,6 +50,8 @@ def test_summary_writes_no_rows_and_a_full_run_adds_them_without_counting_twice(
     sweep(below=700, shard_seconds=1.7)
     assert_digits_table(store, 700)
     assert sweep(below=700, summary=True).shards_run == 0
+    sweep(below=800, summary=True)
+    assert "stop short" in run("query", "from digits").stderr
 
 
 @settings(max_examples=8)
@@ -61,13 +64,15 @@ def test_any_history_of_runs_ends_in_the_same_table(sweep, store, history):
     assert_digits_table(store, 600)
 
 
-def test_where_keeps_matching_rows_and_counts_them_all(sweep):
+def test_where_keeps_matching_rows_and_counts_them_all(sweep, store):
     sweep(below=400, name="big", where="total > 18 -- a comment")
     assert rows("select n, total from big") == [row for row in digit_sums(400) if row[1] > 18]
     assert rows("from big_summary") == digits_summary(400)
     assert sweep(below=400, name="big", where="TOTAL>18").shards_run == 0
     assert run("verify", "big").exit_code == 0
     assert sweep(below=100, name="none", where="false").to_pandas().empty
+    assert list(dd.read_parquet(store / "none").compute()) == list(sweep(below=9).to_pandas())
+    assert run("verify", "none").exit_code == 0
 
 
 @pytest.mark.parametrize(
@@ -132,6 +137,7 @@ def test_the_window_of_tasks_is_bounded(sweep, monkeypatch):
 def test_deleted_files_are_redone(sweep, store):
     sweep(below=400)
     files_of(store)[1].unlink()
+    assert "damaged" in run("tables").stdout
     shutil.rmtree(store / "digits_summary")
     assert counts(sweep(below=400)) == (400, 1, 3)
     assert_digits_table(store, 400)

@@ -124,7 +124,8 @@ def test_a_test_on_moves_becomes_one_on_the_mask_unless_the_name_is_shadowed():
         ("from subtracton", "Did you mean subtraction"),
         ("selec 1", "syntax"),
         ("select 'infinity'::date", "Cast it"),
-        ("", "one SELECT"),
+        ("", "is empty"),
+        ("from records.roses_6", "Did you mean records.roses_6_summary"),
         ("select 1; select 2", "one SELECT"),
         ("copy subtraction to 'x.csv'", "one SELECT"),
         ("select mask * 9223372036854775807 from subtraction", "Overflow"),
@@ -140,6 +141,7 @@ def test_bad_sql_is_refused_in_two_lines(query, message):
 def test_other_ways_to_ask(tmp_path):
     (tmp_path / "q.sql").write_bytes(f"\ufeff-- longest\r\n{TOP};\r\n".encode())
     assert run("query", f"@{tmp_path}/q.sql").stdout == run("query", "-", stdin=TOP).stdout != ""
+    assert run("query", "-- one\nselect 1 as n", "--json").stdout == '[{"n": 1}]\n'
     assert "subtraction_summary" in output("show tables", "csv")
     assert "BIGINT[]" in output("describe subtraction", "csv")
     assert (
@@ -175,6 +177,7 @@ def test_tables_lists_and_explains():
 
 def test_an_unrolled_view_has_a_row_a_term(toys, client, tmp_path):
     gs.sweep("digits", below=300, client=client, store=tmp_path)
+    assert run("tables", "digits_places", "--store", tmp_path).exit_code == 0
     found = rows("select place, digit, in_cycle from digits_places where n = 205", tmp_path)
     assert found == [(0, "2", False), (1, "0", True), (2, "5", True)]
     sums = rows("select n, sum(digit::int) from digits_places group by 1 order by 1", tmp_path)

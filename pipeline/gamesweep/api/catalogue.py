@@ -43,6 +43,7 @@ def _describe(table: StoredTable) -> dict[str, Any]:
     has_rows = ledger.rows_request is not None
     request = ledger.rows_request or ledger.summary_request
     files = ledger.files()
+    sizes = table.volume.sizes(table.layout.incoming) | table.volume.sizes(table.layout.rows)
     unrolled = views.unrolled_name(table.name, spec)
     return {
         "table": table.name,
@@ -52,6 +53,7 @@ def _describe(table: StoredTable) -> dict[str, Any]:
         "command": request.command if request else None,
         "settings": spec.settings,
         "where": table.manifest.where,
+        "lost_files": sum(sizes.get(file.name) != file.size for file in files),
         "summary_only": not has_rows,
         "complete": table.shortfall(rows=has_rows) is None,
         "items": request.items if request else 0,

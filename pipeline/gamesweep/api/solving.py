@@ -5,9 +5,10 @@ from typing import Any
 
 from gamesweep.core.errors import InputError
 from gamesweep.core.messages import shown
-from gamesweep.core.options import bind
+from gamesweep.core.options import bind, parameters
 from gamesweep.games import canonical_name, find_game
 
+CONVENTIONS = ("misere", "nim")
 _PLACES = ("store", "workers", "scheduler", "client")
 
 
@@ -33,6 +34,12 @@ def solve(game: str, position: Any = None, **options: Any) -> Any:
     name, ruleset = canonical_name(game), find_game(game)
     if position is None and (position := ruleset.default_position) is None:
         raise InputError(f"solve {name} needs a position. See `gamesweep solve {name} --help`.")
+    offered = {parameter.key for parameter in parameters(ruleset.solve)}
+    for key in CONVENTIONS:
+        if key not in offered and options.pop(key, False):
+            raise InputError(
+                f"--{key} is not computed for {name}. `gamesweep solve {name} --help` says what is."
+            )
     places = [options.pop(key, None) for key in _PLACES] if ruleset.shares_search else []
     bound = bind(ruleset.solve, options, f"solve {name}")
     with shown():

@@ -73,7 +73,8 @@ def located(path: Path, section: str) -> Iterator[None]:
 
 def read_workflow(path: Path) -> Workflow:
     try:
-        typed = tomllib.loads(read_text(path))
+        # Text pasted from a page may have no-break spaces, which TOML refuses without naming.
+        typed = tomllib.loads(read_text(path).replace("\N{NO-BREAK SPACE}", " "))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     content = {key.lower(): value for key, value in typed.items()}

@@ -6,14 +6,14 @@ import sys
 import click
 
 from gamesweep.cli.shared_flags import STORE
-from gamesweep.cli.solve import read_argument
+from gamesweep.cli.solve import TakesMinusSigns, read_argument
 from gamesweep.core.messages import notice
 from gamesweep.store.formats import FORMATS, rows_of
 
 _ROWS_ON_A_TERMINAL = 200
 
 
-@click.command(params=[STORE])
+@click.command(cls=TakesMinusSigns, params=[STORE])
 @click.argument("sql")
 @click.option(
     "--format",
@@ -22,8 +22,9 @@ _ROWS_ON_A_TERMINAL = 200
     default="table",
     show_default=True,
 )
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @click.option("--no-check", is_flag=True, help="Do not hash the files first: quicker, but unsafe.")
-def command(sql: str, format_name: str, store: str | None, no_check: bool) -> None:
+def command(sql: str, format_name: str, store: str | None, as_json: bool, no_check: bool) -> None:
     """Run one SELECT, in DuckDB's dialect, on the stored tables and the shipped records.
 
     SQL may be @FILE, or - for standard input. `gamesweep tables` lists what there is.
@@ -31,6 +32,7 @@ def command(sql: str, format_name: str, store: str | None, no_check: bool) -> No
     from gamesweep.store.query import answer
     from gamesweep.store.volume import open_volume
 
+    format_name = "json" if as_json else format_name
     most = _ROWS_ON_A_TERMINAL if format_name == "table" and sys.stdout.isatty() else None
     with answer(open_volume(store), read_argument(sql), check=not no_check) as found:
         rows = rows_of(found.batches)

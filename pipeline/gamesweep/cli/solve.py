@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gamesweep.api.solving import solve
+from gamesweep.api.solving import CONVENTIONS, solve
 from gamesweep.cli.console import show
 from gamesweep.cli.per_game import PerGame, flags, given
 from gamesweep.cli.shared_flags import JSON, SCHEDULER, STORE, WORKERS
@@ -24,10 +24,10 @@ def read_argument(typed: str) -> str:
 
 
 class TakesMinusSigns(click.Command):
-    """Reads `-1,2` or `-{1|0}` as an argument, and still refuses a mistyped flag."""
+    """Reads `-1,2`, `-{1|0}` or SQL under a `--` comment as an argument, not as a flag."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        signed = re.compile(r"-[^-h]")
+        signed = re.compile(r"-[^-h]|--[^=]*\n")
         return super().parse_args(ctx, [f" {a}" if signed.match(a) else a for a in args])
 
 
@@ -38,6 +38,8 @@ def _build(name: str, game: Game) -> click.Command:
         solution = solve(name, text, **given(options))
         show(json.dumps(solution.to_dict()) if as_json else solution.describe())
 
+    own = flags(game.solve)
+    lacking = [key for key in CONVENTIONS if all(flag.name != key for flag in own)]
     return TakesMinusSigns(
         name,
         callback=run,
@@ -45,7 +47,9 @@ def _build(name: str, game: Game) -> click.Command:
         epilog="POSITION may be @FILE, or - for standard input.",
         params=[
             click.Argument(["position"], nargs=-1, metavar="POSITION"),
-            *flags(game.solve),
+            *own,
+            # Taken, so that `solve` can say why the game has none.
+            *(click.Option([f"--{key}"], is_flag=True, hidden=True) for key in lacking),
             *([WORKERS, SCHEDULER, STORE] if game.shares_search else []),
             JSON,
         ],

@@ -45,6 +45,8 @@ def command(table: str | None, store: str | None, as_json: bool) -> None:
 
 
 def _state(table: dict[str, Any]) -> str:
+    if table["lost_files"]:
+        return "damaged: see `gamesweep verify`"
     state = f"complete, {table['items_done']:,} {table['noun']}"
     if not table["complete"]:
         out_of = f" of {table['items']:,}" if table["items"] else ""

@@ -1,5 +1,6 @@
 """`gamesweep value EXPRESSION`."""
 
+import itertools
 import json
 import operator
 import re
@@ -10,6 +11,7 @@ import click
 
 from gamesweep.cli.console import show
 from gamesweep.cli.solve import TakesMinusSigns, read_argument
+from gamesweep.core.errors import InputError
 from gamesweep.values import Value
 from gamesweep.values.printing import number_text
 
@@ -28,6 +30,11 @@ _RELATIONS: dict[str, Callable[[Value, Value], bool]] = {
 }
 # The first two choices are notation that only looks like a relation.
 _RELATION = re.compile(rf"<\d+>|:=|({'|'.join(_RELATIONS)})")
+
+
+def _outer_bars(text: str) -> str:
+    depths = itertools.accumulate((sign == "{") - (sign == "}") for sign in text)
+    return "".join(s for s, depth in zip(text, depths, strict=True) if s == "|" and not depth)
 
 
 def _facts(value: Value) -> dict[str, Any]:
@@ -69,6 +76,10 @@ def command(expression: tuple[str, ...], details: bool, as_json: bool) -> None:
       gamesweep value '^^ > *'
     """
     text = read_argument(" ".join(expression))
+    if _outer_bars(text) == "||":
+        raise InputError(
+            "|| is ambiguous here. Write <> for 'is confused with', or {G|H} for a game."
+        )
     if relation := next((match for match in _RELATION.finditer(text) if match[1]), None):
         left, right = Value.parse(text[: relation.start()]), Value.parse(text[relation.end() :])
         holds = _RELATIONS[relation[1]](left, right)

@@ -63,7 +63,7 @@ class _Run:
         self._progress = Progress(sweep.spec.items, everything(sweep, job.rows), left)
         with self._workers.pool(sweep.holds_gil, job.table) as pool, self._token() as token:
             self._destination = Destination(
-                job.volume.location, self._writer.layout, token, job.row_filter
+                job.volume.location, self._writer.layout, token, sweep.spans()[0], job.row_filter
             )
             if isinstance(sweep, StagedSweep):
                 self._run_stages(sweep, done, pool)

@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from gamesweep.core.errors import GamesweepError
-from gamesweep.core.sweep import Shard, Sweep
+from gamesweep.core.sweep import Shard, Span, Sweep
 from gamesweep.store import summary
 from gamesweep.store.layout import Layout
 from gamesweep.store.ledger import Receipt
@@ -51,6 +51,9 @@ class Destination:
     # A file that the client keeps in the store while the run lasts. Finding it proves that a worker
     # shares the store; losing it stops the worker's shard.
     token: str
+    # The shard that starts here leaves a file even if it has no rows, so that pandas and Dask
+    # always find the columns.
+    first: Span
     row_filter: Callable[[pa.Table], pa.Table] | None
 
 
@@ -67,6 +70,8 @@ def run_shard(destination: Destination, revision: int, sweep: Sweep, order: Orde
         with RowFile(volume, destination.layout, sweep.spec, span) as rows:
             task = _Task(volume, destination, sweep, order, rows)
             items = sweep.compute(span, task)
+            if order.rows and span[:2] == destination.first[:2]:
+                rows.keep_if_empty()
     if task.unwritten:
         raise RuntimeError(f"Shard {span} did not write its state {sorted(task.unwritten)}.")
     tally = summary.merge(task.tallies) if task.tallies else None

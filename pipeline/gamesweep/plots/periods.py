@@ -26,7 +26,7 @@ def records(table: Any, store: Any, *, quantity: Quantity = "period") -> "Figure
         "group by step order by step",
         f"counts no {quantity}",
     )
-    figure, axes = canvas(source.title, "largest move", f"greatest {quantity}")
+    figure, axes = canvas(source.title.partition(":")[0], "largest move", f"greatest {quantity}")
     steps, values = zip(*found, strict=True)
     marker = "o" if len(found) < 80 else None
     axes.plot(steps, values, color=BLUE, marker=marker, markersize=4, label="computed")
@@ -87,7 +87,9 @@ def distribution(
         f"counts no {quantity}{at}",
     )
     values, counts = zip(*found, strict=True)
-    figure, axes = canvas(f"{source.title}: {sum(counts):,} sets{at}", quantity, "sets")
+    figure, axes = canvas(
+        f"{source.title.partition(':')[0]}: {sum(counts):,} sets{at}", quantity, "sets"
+    )
     many = len(found) > _MOST_STEMS
     axes.scatter(values, counts, s=3 if many else 9, color=BLUE, linewidths=0, rasterized=many)
     axes.set_yscale("log")

@@ -1,5 +1,6 @@
 """The look that all figures share. Colours are Okabe and Ito's, which stay distinct to all eyes."""
 
+import textwrap
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def canvas(
     figure = NotebookFigure(figsize=size, dpi=150, layout="constrained")
     axes = figure.subplots()
     # Titles quote what users typed, and a dollar sign there is no formula.
-    shortened = title if len(title) <= 90 else title[:89] + "…"
+    shortened = textwrap.fill(title, int(size[0] * 10), max_lines=2, placeholder="…")
     axes.set_title(shortened, loc="left", fontsize=11, color=INK, parse_math=False)
     axes.set_xlabel(x, parse_math=False)
     axes.set_ylabel(y, parse_math=False)

@@ -27,7 +27,7 @@ class Busy(GamesweepError):
     @classmethod
     def table(cls, name: str) -> "Busy":
         return cls(
-            f"Another run is writing table {name}. Wait for it to end, or use another --name."
+            f"Another run is writing table {name}. Wait for it to end, or use another --store."
         )
 
 

@@ -15,7 +15,7 @@ from gamesweep.core.messages import notice
 from gamesweep.core.spec import Spec
 from gamesweep.core.text import MAX_TEXT_BYTES
 from gamesweep.store import mask_tests, sql, views
-from gamesweep.store.layout import RECORDS, SUMMARY, Layout, table_names
+from gamesweep.store.layout import META, RECORDS, SUMMARY, Layout, table_names
 from gamesweep.store.locks import files_in_use
 from gamesweep.store.manifest import Damaged, existing_manifest
 from gamesweep.store.records import record_files, select_record
@@ -103,6 +103,7 @@ class _Run:
         self._specs: dict[str, Spec] = {}
         self._urls: list[str] = []
         self._warnings: list[str] = []
+        self._named: set[str] = set()
         sql.attach(self._connection, volume)
 
     def start(self, query: str) -> Answer:
@@ -150,15 +151,18 @@ class _Run:
             raise self.explain(error) from None
 
     def _refuse_writing(self, query: str) -> None:
-        if len(query) > MAX_TEXT_BYTES or "\0" in query:
+        if not isinstance(query, str) or len(query) > MAX_TEXT_BYTES or "\0" in query:
             raise InputError("That is not the text of a query.")
         kinds = [statement.type.name for statement in self._connection.extract_statements(query)]
+        if not kinds:
+            raise InputError("The query is empty. Give one SELECT statement.")
         if len(kinds) != 1 or kinds[0] not in ({"SELECT"} if self._confinement else _READING):
             saving = " To save its rows, use --format csv and redirect the output."
             hint = "" if self._confinement else saving
             raise InputError(f"A query is one SELECT statement, and changes nothing.{hint}")
 
     def _define_records(self, names: set[str] | None) -> None:
+        self._named = names or set()
         self._connection.execute(f"create schema {RECORDS}")
         for name, path in record_files().items():
             if names is None or f"{RECORDS}.{name}" in names:
@@ -199,6 +203,10 @@ class _Run:
     def _urls_of(self, table: StoredTable, *, rows: bool) -> list[str]:
         if shortfall := table.shortfall(rows=rows):
             self._warnings.append(shortfall)
+        elif rows and table.items_done(rows=True) < table.items_done(rows=False):
+            self._warnings.append(
+                f"The rows of {table.name} stop short of its summary, which --summary took further."
+            )
         urls = table.urls(rows=rows, check=self._check or not rows)
         self._urls += urls
         return urls
@@ -230,9 +238,12 @@ class _Run:
             return GamesweepError(f"The query passed its limit of {self._confinement.seconds:g} s.")
         if missing := re.match(r"Catalog Error: Table with name \"?(.+?)\"? does not", str(error)):
             stored = [name + end for name in table_names(self._volume) for end in ("", SUMMARY)]
-            hint = suggest(missing[1], stored + [f"{RECORDS}.{name}" for name in record_files()])
+            shipped = [f"{RECORDS}.{name}" for name in record_files()]
+            if (name := f"{RECORDS}.{missing[1].lower()}") in self._named:
+                return InputError(f"There is no table {name}. {suggest(name, shipped)}")
+            hint = suggest(missing[1], stored + shipped)
             if not stored:
-                hint = "It is empty: run a sweep, or check --store. See `gamesweep tables`."
+                hint = f"It has none under {META}/: run a sweep, or check --store."
             return InputError(f"There is no table {missing[1]} in {self._volume.location}. {hint}")
         return sql.refusal(error)
 

@@ -69,6 +69,11 @@ class RowFile:
         if self._rows_waiting >= _ROW_GROUP or len(self._waiting) > 4096:
             self._flush()
 
+    def keep_if_empty(self) -> None:
+        self._flush()
+        fields = [(column.name, arrow_type(column)) for column in self._spec.stored_columns]
+        self._writer = self._writer or self._begin(pa.schema(fields))
+
     def _flush(self) -> None:
         if self._waiting:
             self.write(pa.concat_tables(self._waiting))

@@ -9,6 +9,7 @@ from gamesweep.core.errors import InputError, excerpt, suggest
 from gamesweep.store.layout import SUMMARY, Layout, table_names
 from gamesweep.store.ledger import DataFile, Ledger, entry_numbers, read_ledger
 from gamesweep.store.manifest import Damaged, Manifest, existing_manifest
+from gamesweep.store.views import unrolled_name
 from gamesweep.store.volume import Volume, checksum
 
 
@@ -91,6 +92,11 @@ class StoredTable:
 def resolve_name(volume: Volume, typed: str) -> str:
     """The stored table that a name stands for; `TABLE_summary` stands for TABLE."""
     name, known = typed.strip().rstrip("/").lower().removesuffix(SUMMARY), table_names(volume)
+    # The name of a view, such as TABLE_heaps, stands for its table too.
+    if name not in known and (owner := name.rpartition("_")[0]) in known:
+        name = (
+            owner if unrolled_name(owner, existing_manifest(volume, owner).spec) == name else name
+        )
     if name not in known:
         raise InputError(
             f"There is no table {excerpt(typed)} in {volume.location}. {suggest(name, known)}"

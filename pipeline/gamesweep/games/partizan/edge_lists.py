@@ -10,6 +10,7 @@ from gamesweep.core.text import plain
 
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # Not a spreadsheet's #N/A or #REF!.
 _DATA = re.compile(r"[\d#]|\b\w\w?-|-\w\w?\b|\w-\w+:")
+_HEADER = re.compile(r"(?i)\W*(v|node|vertex)_?1\W+\1_?2\W*")
 
 
 def as_text(position: Any, example: str) -> str:
@@ -34,6 +35,8 @@ def data_lines(text: str) -> list[str]:
     Those are lines at the top with no digit and nothing like an edge, above lines with digits.
     """
     lines = [line for line in map(bare_line, text.splitlines()) if line]
+    if len(lines) > 1 and _HEADER.fullmatch(lines[0]) and not re.search("(?i)[a-z]", lines[1]):
+        skip_heading(lines.pop(0))
     start = next((i for i, line in enumerate(lines) if _DATA.search(line)), 0)
     if start and all(re.search(r"\d", line) for line in lines[start:]):
         skip_heading(" ".join(lines[:start]))

@@ -83,6 +83,10 @@ def parse_position(typed: object, *, colours: bool = False) -> Position:
         return start(parse_integer(text, "The number of spots"))
     if text in _LIKE_SPOTS:
         notice(f"Reading {text} as a boundary. For that many spots, write 0*{text}.")
+    elif text == "0":
+        notice("Reading 0 as one untouched spot. For no spots, write !.")
+    elif re.fullmatch(r"[12]{1,2}(\+[12]{1,2})+", text):
+        notice(f"Reading {text} as boundaries. For a sum of starts, write 0*2+0*3 and the like.")
     return parse_notation(text, colours=colours)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from gamesweep.core.options import Option
 from gamesweep.core.sweep import Sweep
 from gamesweep.games.sprouts import plain
-from gamesweep.games.sprouts.notation import parse_position
+from gamesweep.games.sprouts.notation import parse_notation
 from gamesweep.games.sprouts.plain_search import PlainSearch, TooLarge
 
 MAX_SWEPT_SPOTS = 8
@@ -26,7 +26,7 @@ def sweep(
 
 def recheck(settings: Mapping[str, Any], item: Mapping[str, Any] | str) -> dict[str, Any] | None:
     """The columns that a plain search reaches in its time; None if not even the nim value."""
-    lands = plain.lands_of(parse_position(item if isinstance(item, str) else item["position"]))
+    lands = plain.lands_of(parse_notation(item if isinstance(item, str) else item["position"]))
     search = PlainSearch(_CHILDREN_A_RECHECK)
     found: dict[str, Any] = {}
     with contextlib.suppress(TooLarge):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from gamesweep.core.errors import InputError, excerpt
+from gamesweep.core.messages import notice
 from gamesweep.core.text import parse_integer, plain, split_list
 
 LARGEST_MOVE = 1_000_000
@@ -89,6 +90,8 @@ def parse_heaps(typed: Any) -> tuple[int, ...]:
         items = list(_members(typed))
     else:
         items = [typed] if _THOUSANDS.search(typed) else split_list(_without_gaps(typed))
+        if len(items) > 1 and re.fullmatch(r"\d{1,3}(,\d{3})+", typed.strip()):
+            notice(f"Reading {typed} as {len(items)} heaps. For one heap, write {''.join(items)}.")
     if not items:
         raise InputError("--heap is empty. Give a size, or several such as 10,14,23.")
     return tuple(parse_integer(item, "--heap") for item in items)
