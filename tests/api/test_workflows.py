@@ -128,3 +128,11 @@ def test_values_stay_text_in_job_scripts(workflow, kind):
     assert "\nmodule load python/3.11\necho '$(touch' 'x);' '`touch' 'y`'\n" in script
     assert "maths" in script
     assert "--interface lo" in script
+
+
+def test_a_parquet_export_keeps_rising_and_other_columns(workflow):
+    sql = "select range as n, range % 7 as m, 'x' as t from range(250000)"
+    workflow.write_text(f'[[export]]\nsql = "{sql}"\npath = "n.parquet"')
+    gs.run(workflow)
+    assert pd.read_parquet("n.parquet").equals(gs.query(sql))
+    assert workflow.with_name("n.parquet").stat().st_size < 20_000

@@ -1,5 +1,6 @@
 """What every command has in common: help, refusals, and little to import."""
 
+import os
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from gamesweep.cli.main import COMMANDS
 from gamesweep.games import find_game, game_names
 from gamesweep.published import report
 from gamesweep.published.reproduction import Comparison, Reproduction, Skipped
-from tests.support import run, run_json
+from tests.support import GAMESWEEP, run, run_json
 
 HEAVY = {"numba", "numpy", "pandas", "pyarrow", "dask", "distributed", "duckdb"}
 
@@ -110,3 +111,13 @@ def test_reproduce_tells_a_misprint_from_a_mismatch(monkeypatch, computed, statu
             1,
             1,
         ]
+
+
+def test_output_to_an_ascii_terminal_or_a_full_disk_gives_no_traceback(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    command = [*GAMESWEEP, "query", "select 'misère' as play"]
+    assert rb"mis\xe8re" in subprocess.check_output(command)
+    if os.path.exists("/dev/full"):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+        assert done.stderr.startswith("Error: Cannot write the output")

@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import io
 import os
 import signal
 import sys
@@ -96,7 +97,10 @@ def gamesweep() -> None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop_signal in (signal.SIGINT, signal.SIGTERM):  # A script's `&` leaves SIGINT ignored.
+        signal.signal(stop_signal, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every locale can write − or è.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # No linear algebra runs here, and starting its threads delays every command.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make millions of objects and no garbage: collecting less often saves half a second.

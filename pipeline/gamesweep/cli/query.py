@@ -7,6 +7,7 @@ import click
 
 from gamesweep.cli.shared_flags import STORE
 from gamesweep.cli.solve import TakesMinusSigns, read_argument
+from gamesweep.core.errors import GamesweepError
 from gamesweep.core.messages import notice
 from gamesweep.store.formats import FORMATS, rows_of
 
@@ -36,7 +37,13 @@ def command(sql: str, format_name: str, store: str | None, as_json: bool, no_che
     most = _ROWS_ON_A_TERMINAL if format_name == "table" and sys.stdout.isatty() else None
     with answer(open_volume(store), read_argument(sql), check=not no_check) as found:
         rows = rows_of(found.batches)
-        FORMATS[format_name](found.schema.names, itertools.islice(rows, most), sys.stdout)
+        try:
+            FORMATS[format_name](found.schema.names, itertools.islice(rows, most), sys.stdout)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:  # No fault of the store's.
+            raise GamesweepError(f"Cannot write the output: {error.strerror}.") from None
         if next(rows, None):
             notice(
                 f"Those are the first {most} rows. For all, redirect the output or use --format."

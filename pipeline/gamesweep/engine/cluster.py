@@ -142,7 +142,7 @@ def _connected(scheduler: str) -> Iterator["Client"]:
         try:
             client = Client(address, timeout=timeout, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
-            cause = " ".join(str(error.__cause__ or error).split())[-200:]
+            cause = " ".join(str(error.__cause__ or error).rpartition(">: ")[2].split())[-200:]
             raise GamesweepError(
                 f"No Dask scheduler answers at {address} ({cause}).\n"
                 "Check that it is running, and the address and any TLS settings."
