@@ -82,12 +82,6 @@ class Kernel(Generic[P, R]):
                 self._compiled = dispatcher
             return self._compiled
 
-    def assembly(self) -> str:
-        """Compile afresh and return the machine code as text."""
-        dispatcher = _dispatcher(self._function, _nrt=self._allocates)
-        dispatcher.compile(self._signature)
-        return str(dispatcher.inspect_asm(dispatcher.signatures[0]))
-
 
 def kernel(signature: Any, *, allocates: bool = False) -> Callable[[Callable[P, R]], Kernel[P, R]]:
     """Mark an entry point. `signature` is a Numba signature, or a tuple of argument types.

@@ -25,7 +25,7 @@ _SCREEN_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
 @click.option(
     "--time-limit",
     type=float,
-    default=20,
+    default=60,
     metavar="SECONDS",
     show_default=True,
     help="Stop an analysis, a query or a plot after this long.",

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-BLUE, RED, GREEN, ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
+BLUE, RED, GREEN = "#0072b2", "#d55e00", "#009e73"
 INK, PALE = "#222222", "#e4e8ec"
 
 
