@@ -15,15 +15,21 @@ from tests.support import GAMESWEEP
 SHARDS = 100_000
 
 
+def own_memory(process):
+    """Without the libraries' pages, which the system may evict in a long run and so hide growth."""
+    memory = process.memory_info()
+    return memory.rss - getattr(memory, "shared", 0)
+
+
 def measure():
     arguments = in_shards(SHARDS)
     with tempfile.TemporaryDirectory() as store:
         with running(*GAMESWEEP, *arguments, "--store", store) as sweep:
             wait_until(lambda: len(list(Path(store).glob("subtraction/*"))) > 100)
-            early = peak = sweep.memory_info().rss
+            early = peak = own_memory(sweep)
             while sweep.poll() is None:
                 try:
-                    peak = max(peak, sweep.memory_info().rss)
+                    peak = max(peak, own_memory(sweep))
                 except psutil.Error:
                     break
                 time.sleep(0.2)
